@@ -1,0 +1,1 @@
+"""Autograded class activities, with one variant for each course section."""

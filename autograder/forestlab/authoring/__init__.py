@@ -1,0 +1,1 @@
+"""From an activity's source to notebooks, autograders and answer sheets."""

@@ -1,0 +1,1 @@
+"""A whole class: exports, the gradebook, the report and nbgrader."""

@@ -1,0 +1,1 @@
+"""Ships inside each autograder: reading an upload, running it, and judging it."""

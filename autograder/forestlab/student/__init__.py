@@ -1,0 +1,1 @@
+"""Ships inside each notebook: comparing answers and showing results."""
