@@ -1,0 +1,94 @@
+"""What test files say. No expected value is written in one: the build records the solution's."""
+
+from typing import Any
+
+from . import typed
+from .compare import TOLERANCE, conform, matches, preview
+from .diagnose import RAISED, Call, diagnose
+from .env import MISSING, Env, Failed, Function
+from .plain import decode, encode
+from .variant import RESULT
+
+NAME_REUSED = "a function's name reused"
+
+
+def expect_call(
+    env: Any, name: str, *args: Any, on: str = "", tip: str = "", tolerance: float = TOLERANCE
+) -> None:
+    """The student's function gives what the solution's does for these arguments.
+
+    `on` names the input where it is too long to show. `tip` is the advice for a failure that no
+    known mistake explains.
+    """
+    env = Env.of(env)
+    shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
+    function = _function(env, name)
+    outcome = function.observe(*args)
+    want = decode(env.variant.key.expected(shown, outcome))
+    right = not outcome.error and matches(outcome.value, want, tolerance)
+    # A hidden case only stops typed-in results: it must not find a new fault in honest work.
+    if not right or (outcome.altered and not env.hidden):
+        failure = diagnose(env, Call(shown, function, args, outcome, want, tolerance), tip)
+        failure.subject = name
+        if not outcome.error:
+            failure.evidence = shown, encode(outcome.value)
+        raise failure
+
+
+def expect_result(
+    env: Any, result: str, name: str, *data: str, tip: str = "", tolerance: float = TOLERANCE
+) -> None:
+    """`result = name(*data)` holds on the section's data, whose variables `data` names.
+
+    The heavy work has been done once, by the notebook. It is done again, on a fresh copy of the
+    data, only if that result is missing or wrong.
+    """
+    env = Env.of(env)
+    function = _function(env, name)
+    got = env.get(result)
+    want = decode(env.variant.key.expected(RESULT + result, got))
+    if matches(got, want, tolerance):
+        env.results[result] = conform(got, want)
+        return
+    outcome = function.observe(*(env.variant.load(variable) for variable in data))
+    if outcome.error:
+        seen = f"On your section's data, `{name}` stopped with {outcome.error}."
+        raise Failed(seen, tip, RAISED, name)
+    if not matches(outcome.value, want, tolerance):
+        seen = f"`{name}` is right on the small examples, but not on your section's data."
+        advice = "Look for a size, a name or a value in it that suits only the small examples."
+        raise Failed(seen, tip or advice, subject=name)
+    env.stale.append(f"{result} = {name}({', '.join(data)})")
+
+
+def expect_number(env: Any, name: str, *, within: float = 0, tip: str = "") -> None:
+    """A typed number is within this much of the solution's."""
+    env = Env.of(env)
+    value = typed.read_number(name, _filled(env, name))
+    typed.judge(env, name, value, typed.near(value, within), tip)
+
+
+def expect_choice(env: Any, name: str, options: list[str], *, tip: str = "") -> None:
+    """A typed word is the solution's, out of these options."""
+    env = Env.of(env)
+    value = typed.read_choice(name, _filled(env, name), options)
+    typed.judge(env, name, value, [value], tip)
+
+
+def _filled(env: Env, name: str) -> Any:
+    if env.is_blank(name):
+        state = "is not defined" if env.asked[name] is MISSING else "is still to do"
+        raise Failed(f"`{name}` {state}.", "Fill it in, and run its cell again.", subject=name)
+    return env.get(name)
+
+
+def _function(env: Env, name: str) -> Function:
+    value = _filled(env, name)
+    if not isinstance(value, Function):
+        raise Failed(
+            f"`{name}` should be a function, but it holds {preview(value)}.",
+            "If you used the name for something else, rename that and run the answer's cell again.",
+            NAME_REUSED,
+            name,
+        )
+    return value

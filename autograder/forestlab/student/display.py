@@ -1,0 +1,42 @@
+"""Shows verdicts in a notebook, in light and dark themes and without relying on colour."""
+
+import html
+import re
+from typing import Any
+
+from IPython.display import display
+
+from .verdict import CORRECT, FAULT, NOT_ATTEMPTED, NOT_YET, Verdict
+
+GREY, BLUE = "#8a8a8a", "#0072b2"
+STYLES = {
+    CORRECT: ("✓", "#009e73"),
+    NOT_YET: ("✗", "#d55e00"),
+    NOT_ATTEMPTED: ("○", GREY),
+    FAULT: ("!", "#cc79a7"),
+}
+
+
+def show_verdict(verdict: Verdict) -> None:
+    sign, colour = STYLES[verdict.state]
+    facts = {"question": verdict.question, "state": verdict.state, "mistake": verdict.mistake}
+    show_box(verdict.question, verdict.lines(), colour, sign, facts)
+
+
+def show_box(
+    heading: str, lines: list[str], colour: str = GREY, sign: str = "", facts: Any = None
+) -> None:
+    body = "<br>".join(map(_markup, lines))
+    # The classes keep MathJax away from a student's text that holds dollar signs.
+    page = (
+        f'<div class="forestlab tex2jax_ignore mathjax_ignore" style="border-left:5px solid '
+        f'{colour};background:{colour}1a;padding:6px 12px;line-height:1.6;text-align:left">'
+        f"<b>{sign} {html.escape(heading)}</b>&ensp;{body}</div>"
+    )
+    text = f"{heading}  " + ("\n" + " " * (len(heading) + 2)).join(lines)
+    metadata = {"forestlab": facts} if facts else {}
+    display({"text/plain": text, "text/html": page}, raw=True, metadata=metadata)
+
+
+def _markup(line: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(line))

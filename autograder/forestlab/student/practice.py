@@ -1,0 +1,23 @@
+"""Small made-up tables for checks to call a student's function on."""
+
+import numpy as np
+import pandas as pd
+
+
+def practice_table(
+    seed: int, rows: int = 60, columns: int = 4, noise: float = 1.0
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Numeric columns a, b, c..., each telling less than the last about a label of 0 or 1."""
+    chance = np.random.RandomState(seed)  # unlike default_rng, its stream is frozen for good
+    values = chance.normal(size=(rows, columns)).round(3)
+    score = values @ (1 / np.arange(1, columns + 1)) + noise * chance.normal(size=rows) / 2
+    names = [chr(ord("a") + column) for column in range(columns)]
+    return pd.DataFrame(values, columns=names), pd.Series((score > 0).astype("int64"), name="label")
+
+
+def practice_split(
+    seed: int, rows: int = 60, columns: int = 4, noise: float = 1.0
+) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
+    """X_train, y_train, X_test and y_test, with this many rows on each side."""
+    X, y = practice_table(seed, 2 * rows, columns, noise)
+    return X[:rows], y[:rows], X[rows:].reset_index(drop=True), y[rows:].reset_index(drop=True)

@@ -1,0 +1,63 @@
+"""Reads otter test files."""
+
+import contextlib
+import importlib
+import importlib.util
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+_importing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    title: str
+    points: float
+    hints: list[str]
+    cases: list[Any]  # otter's test_case objects, public ones first
+
+
+def read_question(source: str, path: str) -> Question:
+    with _importing, _otter_test_files() as otter:
+        test_file = otter.ExceptionTestFile.from_string(source, path)
+    cases = sorted((case.body for case in test_file.test_cases), key=lambda case: case.hidden)
+    if not cases:
+        raise ValueError("it has no function marked @test_case()")
+    names = cases[0].test_func.__globals__
+    title = (names.get("__doc__") or "").strip().split("\n")[0].rstrip(".")
+    points = names.get("points", test_file.possible)
+    return Question(test_file.name, title, points, list(names.get("hints", [])), cases)
+
+
+@contextlib.contextmanager
+def _otter_test_files() -> Iterator[ModuleType]:
+    """Otter's own test-file classes, without the rest of otter.
+
+    `import otter` brings in nbconvert and widgets: one to four seconds of every grading, and
+    libraries that the grading image then needs. So its two packages are stood in for, by empty
+    ones with the same paths, only while a test file is being read.
+    """
+    module = "otter.test_files.exception_test"
+    if "otter" in sys.modules:
+        yield importlib.import_module(module)
+        return
+    spec = importlib.util.find_spec("otter")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("otter-grader is not installed")
+    root = Path(spec.origin).parent
+    for name, folder in (("otter", root), ("otter.test_files", root / "test_files")):
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(folder)]
+    try:
+        loaded = importlib.import_module(module)
+        vars(sys.modules["otter.test_files"])["test_case"] = loaded.test_case
+        yield loaded
+    finally:
+        for name in [name for name in sys.modules if name.split(".")[0] == "otter"]:
+            del sys.modules[name]
