@@ -1,0 +1,69 @@
+"""The staff's page: every section's answers and figures, made from the executed solutions."""
+
+import re
+from typing import Any
+
+from nbformat import NotebookNode
+
+from ..student.compare import preview
+from ..student.plain import decode
+from ..student.variant import RESULT
+from .course import Course
+from .editions import Edition
+from .files import render
+from .source import Activity
+
+
+def annotate(solution: NotebookNode, edition: Edition) -> None:
+    """Keeps the answers with the solution, so that building one section keeps the others' too."""
+    variant = edition.recording.variant
+    answers = {}
+    for question, typed in edition.recording.typed.items():
+        values = {
+            name: f"{v:.10g}" if isinstance(v, float) and v.is_integer() else v
+            for name, v in typed.items()
+        }
+        lines = [
+            f"{name} = {v if isinstance(v, str) else preview(v)}" for name, v in values.items()
+        ]
+        for name in variant.results[question]:
+            lines += _result_lines(name, decode(variant.key.right[RESULT + name]))
+        answers[question] = lines
+    solution.metadata["forestlab"] = {
+        "section": edition.section,
+        "answers": answers,
+        "seeds": {name: found.entry.seed for name, found in edition.draws.items()},
+    }
+
+
+def _result_lines(name: str, value: Any) -> list[str]:
+    if hasattr(value, "columns") or isinstance(value, dict):
+        return [f"{name}[{key!r}] = {preview(part, 3)}" for key, part in list(value.items())[:12]]
+    return [f"{name} = {preview(dict(value.items()) if hasattr(value, 'iloc') else value, 3)}"]
+
+
+def answer_sheet(course: Course, edition: Edition, solutions: list[NotebookNode]) -> bytes:
+    activity: Activity = edition.activity
+    return render(
+        "answers.html.j2",
+        course=course,
+        activity=activity,
+        lessons=[claim for found in edition.draws.values() for claim in found.lessons],
+        sections=[{**nb.metadata["forestlab"], "outputs": _outputs(nb)} for nb in solutions],
+    ).encode()
+
+
+def _outputs(solution: NotebookNode) -> list[dict[str, str]]:
+    """The figures and printed results, each under the heading that it follows."""
+    found, heading = [], ""
+    for cell in solution.cells:
+        if cell.cell_type == "markdown":
+            heading = (re.findall(r"(?m)^#+ (.+)", cell.source) or [heading])[-1]
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            text = output.get("text", "") or data.get("text/plain", "")
+            if "image/png" in data:
+                found.append({"heading": heading, "image": data["image/png"], "text": ""})
+            elif text and 'class="forestlab' not in data.get("text/html", ""):
+                found.append({"heading": heading, "image": "", "text": text[:3000]})
+    return found

@@ -1,0 +1,23 @@
+"""`forestlab init`: an editable copy of the bundled course."""
+
+from pathlib import Path
+
+from ..errors import UserError
+from .course import CONFIG, bundled
+from .files import render, replace_files
+
+
+def init(folder: Path) -> None:
+    source = bundled()
+    files: dict[Path, bytes | None] = {
+        folder / path.relative_to(source): path.read_bytes()
+        for part in ("solutions", "data")
+        for path in sorted((source / part).rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    activities = sorted(path.parent.name for path in source.glob("solutions/*/activity.py"))
+    files[folder / CONFIG] = render("course.toml.j2", activities=activities).encode()
+    for path in files:
+        if path.exists():
+            raise UserError(f"{path} is there already, and would be lost. Give a new folder.")
+    replace_files(files)

@@ -1,0 +1,50 @@
+"""Runs a notebook in a real kernel, alone in an empty folder, as a student would."""
+
+import copy
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+
+class _OnePython(KernelSpecManager):
+    """Whatever kernels the user has registered, the one with our libraries is wanted."""
+
+    python = sys.executable
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        argv = [self.python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return KernelSpec(argv=argv, language="python")
+
+
+def execute(notebook: NotebookNode, python: str = sys.executable) -> NotebookNode:
+    """A copy with outputs. An error is left in its cell's outputs."""
+    executed = copy.deepcopy(notebook)
+    specs = _OnePython()
+    specs.python = python
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+        environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TMPDIR": folder}
+        manager = AsyncKernelManager(kernel_spec_manager=specs)
+        if sys.platform == "linux":  # ports picked by kernels that start together can collide
+            manager.transport, manager.ip = "ipc", os.path.join(folder, "kernel")
+        client = NotebookClient(
+            executed, manager, timeout=600, allow_errors=True, record_timing=False
+        )
+        client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
+    executed.metadata = copy.deepcopy(notebook.metadata)
+    return executed
+
+
+def boxes(cell: NotebookNode) -> Iterator[tuple[dict[str, Any], str]]:
+    """What the grader showed under a cell: its facts, and its text."""
+    for output in cell.get("outputs", []):
+        if facts := output.get("metadata", {}).get("forestlab"):
+            yield facts, output.data["text/plain"]

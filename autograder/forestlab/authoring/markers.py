@@ -1,0 +1,69 @@
+"""Otter's solution markers: their mistakes, and the two versions of a cell that they describe."""
+
+import re
+
+from otter.assign.solutions import replace_solutions
+
+from ..errors import UserError
+from ..grading.open_part import PLACEHOLDER
+
+_BEGIN = re.compile(r"\s*# BEGIN SOLUTION( NO PROMPT)?\s*")
+_END = re.compile(r"\s*# END SOLUTION\s*")
+_LINE = re.compile(r"\s*# SOLUTION( NO PROMPT)?\s*$")
+_LOOKALIKE = re.compile(
+    r"(?i)#+\s*((begin|start|end)[\s_-]*sol\w*( no prompt)?|solu\w{2,5}( no prompt)?)\W*$"
+)
+_PROSE_BEGIN, _PROSE_END = "<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->"
+
+
+def solution_blocks(
+    source: str, is_code: bool, path: str, first: int
+) -> list[tuple[int, list[str]]]:
+    """Each marked stretch of a cell, with its line in the file. `first` is the cell's own."""
+    blocks: list[tuple[int, list[str]]] = []
+    begin, end = ("# BEGIN SOLUTION", "# END SOLUTION") if is_code else (_PROSE_BEGIN, _PROSE_END)
+    inside = False
+    for number, line in enumerate(source.split("\n"), first):
+        where = f"{path}, line {number}"
+        if _BEGIN.fullmatch(line) if is_code else line.strip() == begin:
+            if inside:
+                break
+            inside = True
+            blocks.append((number, []))
+        elif _END.fullmatch(line) if is_code else line.strip() == end:
+            if not inside:
+                raise UserError(f"{where}: `{end}` closes nothing. Put `{begin}` above the answer.")
+            inside = False
+        elif is_code and _LINE.search(line) and _LINE.sub("", line):
+            if not inside:
+                blocks.append((number, []))
+            blocks[-1][1].append(_LINE.sub("", line))
+        elif _LOOKALIKE.search(line) if is_code else re.search(r"(BEGIN|END) SOL", line):
+            raise UserError(
+                f"{where}: `{line.strip()}` is not a marker, so students would see the answer. "
+                f"Write exactly `{begin}` and `{end}`, each on a line of its own"
+                + (", or end a one-line answer with `# SOLUTION`." if is_code else ".")
+            )
+        elif inside:
+            blocks[-1][1].append(line)
+    if inside:
+        raise UserError(
+            f"{path}, line {blocks[-1][0]}: `{begin}` is never closed. "
+            f"Add `{end}` after the answer, in the same cell."
+        )
+    return blocks
+
+
+def for_students(source: str, is_code: bool) -> str:
+    if is_code:
+        return "\n".join(replace_solutions(source.split("\n"), "python"))
+    return re.sub(f"(?s){_PROSE_BEGIN}.*?{_PROSE_END}", PLACEHOLDER, source)
+
+
+def filled_in(source: str, is_code: bool) -> str:
+    if not is_code:
+        return re.sub(f"{_PROSE_BEGIN}\n|\n{_PROSE_END}", "", source)
+    source = re.sub(r"(?ms)^[^\n]*# BEGIN PROMPT$.*?# END PROMPT$\n?", "", source)
+    lines = source.split("\n")
+    kept = (line for line in lines if not _BEGIN.fullmatch(line) and not _END.fullmatch(line))
+    return "\n".join(_LINE.sub("", line) for line in kept)

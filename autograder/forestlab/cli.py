@@ -1,0 +1,170 @@
+"""The `forestlab` command. Each command imports what it needs, so that grading starts quickly."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .errors import UserError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from .authoring.course import Course
+
+app = typer.Typer(
+    help="Autograded class activities, with one variant for each course section.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Activities = Annotated[
+    list[str] | None,
+    typer.Option("--activity", metavar="NAME", help="Only this activity. Repeatable."),
+]
+Sections = Annotated[
+    list[str] | None,
+    typer.Option("--section", metavar="NAME", help="Only this section. Repeatable."),
+]
+Autograder = Annotated[Path, typer.Argument(metavar="ZIP", help="An autograder.zip from private/.")]
+Unconfined = Annotated[
+    bool,
+    typer.Option(
+        "--unconfined", help="Run uploads with your own rights. Only for code that you trust."
+    ),
+]
+
+
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console()
+
+
+def _choose(
+    activity: list[str] | None, section: list[str] | None, out: Path | None = None
+) -> tuple["Course", list[str], list[str]]:
+    from .authoring.course import load_course, pick
+
+    course = load_course(Path(), out, section)
+    return (
+        course,
+        pick(activity, course.activities, "--activity"),
+        pick(section, course.sections, "--section"),
+    )
+
+
+def _before_grading(path: Path, unconfined: bool) -> None:
+    from .grading import confine
+
+    if not path.exists():
+        raise UserError(f"{path} does not exist.")
+    if not unconfined and confine.landlock_version() and (gaps := confine.gaps()):
+        typer.echo(f"This kernel confines files, but does not stop: {', '.join(gaps)}.", err=True)
+
+
+@app.command()
+def build(
+    activity: Activities = None,
+    section: Sections = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where notebooks/ and private/ go.")
+    ] = Path(),
+) -> None:
+    """Build and verify each section's notebook, solution and autograder."""
+    chosen = _choose(activity, section, out)
+    from .authoring.build import build
+
+    build(*chosen, out, _console())
+
+
+@app.command()
+def grade(
+    autograder: Autograder,
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="One upload: a file, a folder or a zip.")
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print results.json, and nothing else.")
+    ] = False,
+    unconfined: Unconfined = False,
+) -> None:
+    """Grade one upload, as Gradescope would."""
+    from .grading.bundle import Bundle
+    from .grading.grade import grade
+    from .grading.launch import launcher
+    from .grading.results import as_text
+
+    _before_grading(path, unconfined)
+    with launcher(confined=not unconfined) as workers:
+        results = grade(Bundle.read(autograder), path, workers)
+    typer.echo(json.dumps(results, indent=1) if as_json else as_text(results))
+    for trace in results["extra_data"]["tracebacks"]:
+        typer.echo(trace, err=True)
+
+
+@app.command("grade-class")
+def grade_class(
+    autograder: Autograder,
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH", help="An export from Gradescope or Canvas, or a folder of uploads."
+        ),
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the gradebook and the report go.")
+    ],
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Uploads at a time. Default: one a core.")
+    ] = None,
+    unconfined: Unconfined = False,
+) -> None:
+    """Grade a whole class, and write a gradebook, feedback and a report."""
+    from .classroom.run import grade_class
+
+    _before_grading(path, unconfined)
+    grade_class(autograder, path, out, jobs=jobs, confined=not unconfined, console=_console())
+
+
+@app.command()
+def check(
+    activity: Activities = None,
+    section: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Whose data to use. Default: the first section's."),
+    ] = None,
+) -> None:
+    """Run each activity's attempts.py against its checks."""
+    course, activities, sections = _choose(activity, section)
+    from .authoring.check import check
+
+    if not check(course, activities, sections if section else sections[:1], _console()):
+        raise typer.Exit(1)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy an editable course to DIR: course.toml, the activities and their data."""
+    from .authoring.init import init
+
+    init(folder)
+    typer.echo(
+        f"Wrote a course to {folder}. Put your sections in its course.toml, then run "
+        "`forestlab build` there.\nKeep the folder private: solutions/ holds the answers."
+    )
+
+
+def main() -> None:
+    # The work is spread over processes already, and idle BLAS threads only burn CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'the system'}: {error.strerror or error}.")
