@@ -1,0 +1,31 @@
+"""Gini, for any node"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call
+
+OK_FORMAT = False
+name = "q1b"
+points = 1
+all_or_nothing = True
+hints = [
+    "Start with the total number of rows, and deal with a total of zero before you divide.",
+    "Loop over the counts, and add up the square of each class's share. One step is left after "
+    "the loop.",
+]
+
+
+@test_case()
+def small_nodes(env):
+    expect_call(env, "gini", [3, 1], tip="Square each class's share, add up, and take that from 1.")
+    for counts in ([2, 0, 6], [5, 2, 1, 9], [4], [1, 2, 3, 4, 5, 6]):
+        expect_call(env, "gini", counts, tip="There can be any number of classes: use them all.")
+    for counts in ([0, 0], [0, 0, 0]):
+        expect_call(
+            env, "gini", counts, tip="An empty node gives 0. Test the total before dividing."
+        )
+
+
+@test_case(hidden=True)
+def unseen_node(env):
+    expect_call(env, "gini", [17, 6, 11])

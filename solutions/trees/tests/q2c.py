@@ -1,0 +1,25 @@
+"""Read your plots"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_choice, expect_number
+
+OK_FORMAT = False
+name = "q2c"
+points = 1
+all_or_nothing = True
+hints = [
+    "Only one of your plots was made without the held-out rows. Choose the depth from that one.",
+    "Bias is being wrong even on the rows that you trained on. Variance is hanging on the "
+    "accidents of those rows.",
+]
+
+ENDS = ["shallow", "deep"]
+
+
+@test_case()
+def readings(env):
+    tip = "Read the depth, on the horizontal axis, under the highest point of your q2b plot."
+    expect_number(env, "chosen_depth", tip=tip)
+    expect_choice(env, "high_bias_end", ENDS)
+    expect_choice(env, "high_variance_end", ENDS)

@@ -1,0 +1,34 @@
+"""How alike are the trees?"""
+
+import numpy as np
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call
+
+OK_FORMAT = False
+name = "q3a"
+points = 1
+all_or_nothing = True
+hints = [
+    "Print `np.corrcoef([[1, 0, 1, 1], [1, 0, 0, 1], [0, 1, 1, 1]])` in a new cell. Which "
+    "entries compare a tree with itself?",
+    "With n trees the table has n * n entries, and n of them are those ones. Take them out of "
+    "both the sum and the count.",
+]
+
+VOTES = np.array([[1, 0, 1, 1, 0], [1, 0, 0, 1, 1], [0, 1, 1, 0, 0]])
+TWINS = np.array([[1, 0, 1, 0, 0, 1], [1, 0, 1, 0, 0, 1], [1, 1, 0, 0, 0, 1], [1, 1, 0, 1, 0, 0]])
+
+
+@test_case()
+def a_few_trees(env):
+    tip = "Average the entries of `np.corrcoef(votes)` that are off its diagonal."
+    expect_call(env, "mean_correlation", VOTES, tip=tip)
+    tip = "Two different trees may agree exactly, or not at all. Leave out the diagonal only."
+    expect_call(env, "mean_correlation", TWINS, on="four trees, two of them identical", tip=tip)
+
+
+@test_case(hidden=True)
+def unseen_trees(env):
+    votes = np.random.RandomState(813).randint(0, 2, (6, 23))
+    expect_call(env, "mean_correlation", votes, on="unseen votes")

@@ -1,0 +1,36 @@
+"""Sweep max_features"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call, expect_result
+from forestlab.student.practice import practice_split
+
+OK_FORMAT = False
+name = "q3b"
+points = 1
+all_or_nothing = True
+hints = [
+    "Replace the first `...` with three steps: make the forest, fit it, and get `votes` from "
+    "`tree_votes`.",
+    "Comparing `votes` with the array of true labels gives True or False for every tree and "
+    "patient. The mean of that is an accuracy.",
+]
+
+
+@test_case()
+def practice(env):
+    table = practice_split(3, rows=61, columns=5)
+    tip = "Give the forest all four settings, fit on the training rows, and take votes on `X_test`."
+    expect_call(env, "sweep_features", *table, [1, 4], 12, 7, on="a small practice table", tip=tip)
+
+
+@test_case()
+def your_section(env):
+    data = "X_train", "y_train", "X_test", "y_test", "OPTIONS", "N_TREES", "SEED"
+    expect_result(env, "feature_sweep", "sweep_features", *data)
+
+
+@test_case(hidden=True)
+def unseen_table(env):
+    table = practice_split(814, rows=47, columns=5)
+    expect_call(env, "sweep_features", *table, [2, 3], 10, 3, on="an unseen table")

@@ -1,0 +1,35 @@
+"""Three ways to measure importance"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call, expect_result
+from forestlab.student.practice import practice_split
+
+OK_FORMAT = False
+name = "q4a"
+points = 1
+all_or_nothing = True
+hints = [
+    "Replace the first `...` with the making and fitting of one forest. All three measures are "
+    "about that forest.",
+    "Call `permutation_importance` twice, changing only the `X` and `y` that you pass, and end "
+    "each call with `.importances_mean`.",
+]
+
+
+@test_case()
+def practice(env):
+    table = practice_split(4, rows=50, columns=3, noise=2)
+    tip = "Fit once. Give each `permutation_importance` both `n_repeats=5` and `random_state=seed`."
+    expect_call(env, "importances", *table, 6, 7, on="a small practice table", tip=tip)
+
+
+@test_case()
+def your_section(env):
+    data = "people_train", "survived_train", "people_test", "survived_test", "N_TREES", "SEED"
+    expect_result(env, "ranking", "importances", *data)
+
+
+@test_case(hidden=True)
+def unseen_table(env):
+    expect_call(env, "importances", *practice_split(815, 41, 2), 4, 3, on="an unseen table")

@@ -1,0 +1,35 @@
+"""Shuffle the twins together"""
+
+import numpy as np
+import pandas as pd
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call
+
+OK_FORMAT = False
+name = "q4b"
+points = 1
+all_or_nothing = True
+hints = [
+    "Start with `X.copy()`, change that, and return it.",
+    "Indexing a numpy array with `order` rearranges it. Do that to the bare values of each "
+    "listed column, and assign them to the copy.",
+]
+
+TABLE = pd.DataFrame({"a": [10, 20, 30, 40], "b": [1, 2, 3, 4], "c": [5, 6, 7, 8]})
+
+
+@test_case()
+def four_rows(env):
+    tip = "Return the whole table, with only the listed columns rearranged."
+    on = "a table with a = [10, 20, 30, 40], b = [1, 2, 3, 4], c = [5, 6, 7, 8]"
+    for columns, order in ((["a", "b"], [2, 0, 3, 1]), (["c"], [3, 2, 0, 1])):
+        shown = f"{on}, columns {columns} and order {order}"
+        expect_call(env, "shuffle_together", TABLE, columns, np.array(order), on=shown, tip=tip)
+
+
+@test_case(hidden=True)
+def unseen_table(env):
+    table = pd.DataFrame({"p": [3, 9, 4, 7, 1], "q": [8, 2, 6, 5, 0], "r": [11, 13, 12, 15, 14]})
+    order = np.array([4, 2, 0, 1, 3])
+    expect_call(env, "shuffle_together", table, ["p", "r"], order, on="an unseen table")
