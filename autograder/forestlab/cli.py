@@ -120,15 +120,20 @@ def grade_class(
         Path, typer.Option(metavar="DIR", help="Where the gradebook and the report go.")
     ],
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Uploads at a time. Default: one a core.")
+        int | None, typer.Option(min=1, help="Uploads at a time. Default: one a core, up to 8.")
+    ] = None,
+    due: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="For Gradescope's export: later uploads are late."),
     ] = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade a whole class, and write a gradebook, feedback and a report."""
-    from .classroom.run import grade_class
+    from .classroom.run import grade_class, read_due
 
     _before_grading(path, unconfined)
-    grade_class(autograder, path, out, jobs=jobs, confined=not unconfined, console=_console())
+    confined, when = not unconfined, read_due(due) if due else None
+    grade_class(autograder, path, out, jobs=jobs, confined=confined, console=_console(), due=when)
 
 
 @app.command()

@@ -1,0 +1,200 @@
+"""Finding the uploads in an export, and reading them out one at a time."""
+
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from forestlab.classroom.exports import CANVAS, GRADESCOPE, PLAIN, open_export
+from forestlab.classroom.staging import fingerprint, staged
+from forestlab.errors import UserError
+from forestlab.grading import limits
+from forestlab.grading.roster import Student
+from forestlab.grading.upload import Rejected
+
+METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: Zoë Marsh
+    :sid: 0041207
+    :email: zmarsh@example.edu
+  - :name: Tunde Okafor
+    :sid:
+    :email: tokafor@example.edu
+  :created_at: &1 2026-10-05 14:59:30.123456000 -04:00
+  :score: 3.0
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    output: |+
+      submission_99:
+
+  :history:
+  - :submitters:
+    - :name: Someone Earlier
+    :created_at: *1
+...
+submission_12:
+  :created_at: 2026-10-05 19:30:00.000000000 Z
+  :submitters:
+  - :name: Ines Dell
+submission_13:
+  :submitters: [unclosed
+"""
+
+
+def as_folder(path, files):
+    for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(content, encoding="utf-8")
+    return path
+
+
+def as_zip(path, files):
+    with zipfile.ZipFile(path := path.with_suffix(".zip"), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def as_wrapped_zip(path, files):
+    litter = {"__MACOSX/week 3/._x.ipynb": "", ".DS_Store": ""}
+    return as_zip(path, litter | {f"week 3/{name}": content for name, content in files.items()})
+
+
+@pytest.fixture(params=[as_folder, as_zip, as_wrapped_zip])
+def pack(request, tmp_path):
+    return lambda files: request.param(tmp_path / "export", files)
+
+
+def contents(export):
+    """What the grader is given, by upload."""
+    found = {}
+    for upload in export.uploads:
+        with staged(upload) as folder:
+            files = [file for file in folder.rglob("*") if file.is_file()]
+            found[upload.label] = {f.relative_to(folder).as_posix(): f.read_text() for f in files}
+        assert not folder.exists()
+    return found
+
+
+def test_gradescope(pack):
+    files = {"submission_metadata.yml": METADATA, "submission_11/work/a.ipynb": "11"}
+    files |= {"submission_13/a.ipynb": "13", "submission_14/a.ipynb": "14"}
+    with open_export(pack({f"assignment_7_export/{k}": v for k, v in files.items()})) as export:
+        assert contents(export) == {
+            "submission_11": {"work/a.ipynb": "11"},
+            "submission_12": {},
+            "submission_13": {"a.ipynb": "13"},
+            "submission_14": {"a.ipynb": "14"},
+        }
+    group, alone, garbled, unlisted = export.uploads
+    assert group.source == GRADESCOPE
+    assert group.submitters == [
+        Student("Zoë Marsh", "zmarsh@example.edu", "0041207"),
+        Student("Tunde Okafor", "tokafor@example.edu"),
+    ]
+    assert group.submitted == datetime(2026, 10, 5, 18, 59, 30, 123456, UTC)
+    assert alone.submitted == datetime(2026, 10, 5, 19, 30, tzinfo=UTC)
+    assert not group.flags and garbled.flags and unlisted.flags
+
+
+def test_canvas(pack):
+    files = {
+        "marshzoe\u0308_4411_900_trees-A1.ipynb": "zoe",
+        "marshzoe\u0308_4411_901_plot_2_3_x.png": "plot",
+        "van_dykpieter_LATE_4412_902_Copy of trees (1).ipynb": "pieter",
+        "dellines_4413_99_trees-A1.ipynb": "first try",
+        "dellines_LATE_4413_903_trees-A1-1.ipynb": "second try",
+        "reyesomar_4414_link.html": "a link",
+        "by email.ipynb": "added by hand",
+    }
+    with open_export(pack(files)) as export:
+        assert contents(export) == {
+            "dellines_4413": {"trees-A1-1.ipynb": "second try"},
+            "marshzoë_4411": {"trees-A1.ipynb": "zoe", "plot_2_3_x.png": "plot"},
+            "reyesomar_4414": {"link.html": "a link"},
+            "van_dykpieter_4412": {"Copy of trees (1).ipynb": "pieter"},
+            "by email": {"by email.ipynb": "added by hand"},
+        }
+    assert [upload.late for upload in export.uploads] == [True, False, False, True, None]
+    assert export.uploads[3].submitters == [Student("van_dykpieter", canvas_id="4412")]
+    assert "newest" in export.uploads[0].flags[0]
+
+
+def test_canvas_with_anonymous_grading(pack):
+    files = {"anon_k3X9a_900_t.ipynb": "", "LATE_anon_12345_901_t.ipynb": ""}
+    with open_export(pack(files)) as export:
+        found = [(one.label, one.late, one.submitters) for one in export.uploads]
+    assert found == [("anon_12345", True, []), ("anon_k3X9a", False, [])]
+
+
+def test_plain_folder(pack):
+    files = {"zoe.marsh.ipynb": "1", "zoe.marsh.pdf": "2", "omar/t.ipynb": "3", "ines.pdf": "4"}
+    files |= {"roster.csv": "", ".ipynb_checkpoints/zoe-checkpoint.ipynb": "", "Thumbs.db": ""}
+    with open_export(pack(files)) as export:
+        assert contents(export) == {
+            "ines": {"ines.pdf": "4"},
+            "omar": {"t.ipynb": "3"},
+            "zoe.marsh": {"zoe.marsh.ipynb": "1", "zoe.marsh.pdf": "2"},
+        }
+    assert export.notes == ["Left out roster.csv: it is not an upload."]
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (
+            ["ines_2026_10_05.ipynb", "omar_2026_10_05.ipynb"],
+            ["ines_2026_10_05", "omar_2026_10_05"],
+        ),
+        (["A1/ines.ipynb", "A1/omar.ipynb", "b1/ines.ipynb"], ["A1/ines", "A1/omar", "b1/ines"]),
+        (["ines/trees.ipynb", "ines/plot.png"], ["ines"]),
+    ],
+    ids=["dates are not Canvas ids", "a folder for each section", "a class of one"],
+)
+def test_plain_layouts(pack, names, labels):
+    with open_export(pack(dict.fromkeys(names, "")), ["A1", "B1"]) as export:
+        assert [(one.label, one.source) for one in export.uploads] == [(x, PLAIN) for x in labels]
+
+
+def test_folder_that_holds_only_the_download(tmp_path):
+    as_zip(tmp_path / "submissions", {"dellines_1_7_t.ipynb": "a", "reyesomar_2_8_t.ipynb": "b"})
+    with open_export(tmp_path) as export:
+        assert [upload.source for upload in export.uploads] == [CANVAS, CANVAS]
+        assert contents(export)["reyesomar_2"] == {"t.ipynb": "b"}
+
+
+def test_links_are_not_followed(tmp_path):
+    folder = as_folder(tmp_path / "uploads", {"ines/t.ipynb": "hers", "omar/notes.txt": "his"})
+    (folder / "omar/t.ipynb").symlink_to(folder / "ines/t.ipynb")
+    with open_export(folder) as export:
+        assert contents(export)["omar"] == {"notes.txt": "his"}
+    assert "is a link" in export.notes[0]
+
+
+def test_each_bad_member_costs_only_its_own_upload(tmp_path):
+    long_name = "é" * 200 + ".ipynb"
+    files = {f"good/{long_name}": "fine", "damaged/t.ipynb": "BEFORE", "escapes/../../x.py": ""}
+    files |= {"../outside.ipynb": "", "large/t.ipynb": " " * (limits.UPLOAD_BYTES + 1)}
+    files |= {f"many/{number}.py": "" for number in range(limits.UPLOAD_FILES + 1)}
+    path = as_zip(tmp_path / "export", files)
+    path.write_bytes(path.read_bytes().replace(b"BEFORE", b"AFTER!"))
+    reasons = {"damaged": "damaged", "escapes": "leaves", "large": "25 MB", "many": "200 files"}
+    with open_export(path) as export:
+        uploads = {upload.label: upload for upload in export.uploads}
+        for label, reason in reasons.items():
+            with pytest.raises(Rejected, match=reason):
+                fingerprint(uploads[label])
+        with staged(uploads["good"]) as folder:
+            assert [file.read_text() for file in folder.glob("*.ipynb")] == ["fine"]
+    assert export.notes == ["Left out ../outside.ipynb: its path leaves the zip."]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_is_not_an_export(tmp_path):
+    whole = as_zip(tmp_path / "whole", {"ines.ipynb": "x" * 500})
+    (tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:300])
+    (tmp_path / "empty").mkdir()
+    for name, message in [("cut.zip", "cut off"), ("gone", "Cannot read"), ("empty", "no uploads")]:
+        with pytest.raises(UserError, match=message), open_export(tmp_path / name):
+            pass

@@ -1,0 +1,304 @@
+"""`forestlab grade-class`, from an export to the files that staff open."""
+
+import csv
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+
+import psutil
+import pytest
+
+from forestlab.classroom.feedback import file_names
+from forestlab.classroom.gradebook import to_csv
+from forestlab.grading.confine import landlock_version
+from helpers import SMALL_COURSE, Notebook, forestlab, need
+
+CONFINEMENT = [] if landlock_version() else ["--unconfined"]
+HIDDEN_INPUT = "7391"
+WRONG_SAMPLE = "def sample(numbers, seed):\n    return numbers[:3]\npicked = sample(values, SEED)"
+ROSTER = """\
+Student,ID,SIS User ID,SIS Login ID,Section
+"Marsh, Zoë",4411,0041207,zmarsh@example.edu,CS 101 A1
+"Okafor, Tunde",4412,1041208,tokafor@example.edu,CS 101 A1
+"Dell, Ines",4413,1041209,idell@example.edu,CS 101 B1
+"Reyes, Omar",4414,1041210,oreyes@example.edu,CS 101 B1
+"van Dyk, Pieter",4415,1041211,pvandyk@example.edu,CS 101 B1
+"Sato, Mei",4416,1041212,msato@example.edu,CS 101 A1
+"""
+
+
+@pytest.fixture(scope="session")
+def with_roster(once):
+    """The autograder for both sections, with ROSTER."""
+
+    def make(folder):
+        shutil.copytree(SMALL_COURSE, folder)
+        config = folder / "course.toml"
+        config.write_text('roster = "roster.csv"\n' + config.read_text())
+        (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+        forestlab("build", cwd=folder)
+
+    return once("small-with-roster", make) / "private/spread-all/autograder.zip"
+
+
+@pytest.fixture
+def a1(small):
+    return small / "private/spread-A1/autograder.zip"
+
+
+@pytest.fixture
+def work(small):
+    """A new solved notebook for a section."""
+    return lambda section="A1": Notebook(small / f"private/spread-{section}/solution.ipynb")
+
+
+def run(autograder, path, out, *options, ok=True):
+    done = forestlab("grade-class", autograder, path, "--out", out, *CONFINEMENT, *options, ok=ok)
+    return done.stdout + done.stderr
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def book(out, *columns):
+    rows = table(out / "gradebook.csv")
+    assert len({row["name"] for row in rows}) == len(rows)
+    return {row["name"]: tuple(row[column] for column in columns) for row in rows}
+
+
+def pack(path, files):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content.to_bytes() if isinstance(content, Notebook) else content)
+    return path
+
+
+def test_gradescope_export(with_roster, work, tmp_path):
+    submissions = {
+        1: (["zmarsh", "tokafor"], "14:00", work().replace("Course staff", "Zoë and Mei Sato")),
+        2: (["tokafor"], "14:10", work().answer("q4", WRONG_SAMPLE)),
+        3: (["idell"], "15:01", work("B1").answer("q4", WRONG_SAMPLE)),
+        4: (["oreyes"], "14:00", work("A1")),
+        5: (["pvandyk"], "14:00", work("B1").to_bytes()[:900]),
+        6: (["visitor"], "14:00", work("B1")),
+    }
+    files, metadata = {}, ""
+    for number, (logins, when, notebook) in submissions.items():
+        files[f"export/submission_{number}/work.ipynb"] = notebook
+        metadata += f"submission_{number}:\n  :created_at: 2026-10-05 {when}:00.000000000 -04:00\n"
+        metadata += "  :submitters:\n"
+        metadata += "".join(f"  - :name: {x}\n    :email: {x}@example.edu\n" for x in logins)
+    export = pack(tmp_path / "export.zip", files | {"export/submission_metadata.yml": metadata})
+    out = tmp_path / "out"
+
+    run(with_roster, export, out, "--due", "2026-10-05 19:00+00:00")
+
+    assert book(out, "section", "q4", "total", "participation", "late", "status") == {
+        "Marsh, Zoë": ("A1", "1", "4", "yes", "no", "graded"),
+        "Okafor, Tunde": ("A1", "1", "4", "yes", "no", "graded"),
+        "Sato, Mei": ("A1", "", "", "", "", "no upload"),
+        "Dell, Ines": ("B1", "0", "3", "yes", "yes", "graded"),
+        "Reyes, Omar": ("B1", "0", "0", "yes", "no", "wrong section"),
+        "van Dyk, Pieter": ("B1", "0", "0", "no", "no", "unreadable"),
+        "visitor": ("B1", "1", "4", "yes", "no", "graded"),
+    }
+    notes = book(out, "notes")
+    assert "Also in submission_2 (3)" in notes["Okafor, Tunde"][0]
+    assert "Named as a member in submission_1" in notes["Sato, Mei"][0]
+    assert "not on the roster" in notes["visitor"][0]
+    assert "spread-B1.ipynb" in (out / "feedback/submission_4.txt").read_text()
+    assert "would score" not in (out / "feedback/submission_4.txt").read_text()
+    # The roster knows the Canvas ids, though the export does not.
+    marks = {row["ID"]: row["Means and spreads"] for row in table(out / "canvas.csv")}
+    assert marks == {"": "4", "4411": "4", "4412": "4", "4413": "3", "4414": "0", "4415": "0"}
+
+
+def test_canvas_download_without_a_roster(a1, work, blank, tmp_path):
+    files = {
+        "marshzoë_4411_900_spread-A1.ipynb": work(),
+        "marshzoë_4411_901_plot.png": b"\x89PNG",
+        "van_dykpieter_LATE_4415_902_Copy of spread.ipynb": work().answer("q4", WRONG_SAMPLE),
+        "satomei_4416_903_spread-A1.ipynb": blank,
+    }
+    out = tmp_path / "out"
+    run(a1, pack(tmp_path / "submissions.zip", files), out)
+    assert book(out, "total", "late", "status", "participation") == {
+        "marshzoë": ("4", "no", "graded", "yes"),
+        "satomei": ("0", "no", "graded", "no"),
+        "van_dykpieter": ("3", "yes", "graded", "yes"),
+    }
+    assert (out / "canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Means and spreads",
+        "Points Possible,,,,,4",
+        "marshzoë,4411,,,A1,4",
+        "satomei,4416,,,A1,0",
+        "van_dykpieter,4415,,,A1,3",
+    ]
+
+
+def test_plain_folder_is_matched_to_the_roster(with_roster, work, tmp_path):
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    work().replace("Course staff", "Zoe Marsh & Tunde Okafor").save(uploads / "table 3.ipynb")
+    work("B1").replace("Course staff", "Omar Reyes, Ines Dell").save(uploads / "idell/x.ipynb")
+    work("B1").answer("q4", WRONG_SAMPLE).save(uploads / "spread-B1_Reyes_Omar.ipynb")
+    work().save(uploads / "mystery.ipynb")
+    run(with_roster, uploads, out)
+    assert book(out, "total", "upload") == {
+        "Marsh, Zoë": ("4", "table 3"),
+        "Okafor, Tunde": ("4", "table 3"),
+        "Dell, Ines": ("4", "idell"),
+        "Reyes, Omar": ("3", "spread-B1_Reyes_Omar"),
+        "Sato, Mei": ("", ""),
+        "van Dyk, Pieter": ("", ""),
+        "mystery": ("4", "mystery"),
+    }
+    assert "who on the roster" in book(out, "notes")["mystery"][0]
+
+
+def test_mishaps_stop_nobody_and_score_as_they_do_alone(a1, work, graded, tmp_path):
+    overfitted = "def mean(numbers):\n    assert numbers[0] < 7000, numbers\n"
+    overfitted += "    return sum(numbers) / len(numbers)"
+    files = {
+        "crash.ipynb": work().answer("q1", "import os\nos._exit(1)").to_bytes(),
+        "cut.ipynb": work().to_bytes()[:900],
+        "leaky.ipynb": work().answer("q2", overfitted).to_bytes(),
+        "other.ipynb": work("B1").to_bytes(),
+        "script.py": work().as_colab_script(),
+        "=SUM(1) [bold].ipynb": work().replace("Course staff", "@evil;=1+1").to_bytes(),
+    }
+    alone = {name.rpartition(".")[0]: graded({name: content}) for name, content in files.items()}
+    out = tmp_path / "out"
+    run(a1, pack(tmp_path / "all.zip", files | {"escape/../../x.py": ""}), out)
+
+    rows = {row["upload"].lstrip("'"): row for row in table(out / "gradebook.csv")}
+    assert rows.pop("escape")["status"] == "refused"
+    assert {name: (float(row["total"]), row["status"]) for name, row in rows.items()} == {
+        name: (result["score"], result["extra_data"]["status"]) for name, result in alone.items()
+    }
+    assert [rows[name]["total"] for name in ("crash", "cut", "script")] == ["3", "0", "4"]
+    assert rows["=SUM(1) [bold]"]["name"] == "'=SUM(1) [bold]"
+    assert rows["=SUM(1) [bold]"]["members"] == "'@evil;'=1+1"
+    feedback = (out / rows["leaky"]["feedback"]).read_text()
+    assert "q2 The mean: 0 of 1" in feedback and HIDDEN_INPUT not in feedback
+    assert not (out / "canvas.csv").exists()
+
+
+def test_an_upload_cannot_read_another(a1, work, tmp_path):
+    need(landlock_version(), "this machine has no Landlock")
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    other = work().save(uploads / "honest.ipynb")
+    only_if_read = f"total = open({str(other)!r}).read() and first + second / 3"
+    work().replace("total = first + second / 3", only_if_read).save(uploads / "reader.ipynb")
+    run(a1, uploads, out)
+    assert book(out, "q1") == {"honest": ("1",), "reader": ("0",)}
+    assert "PermissionError" in (out / "feedback/reader.txt").read_text()
+
+
+def test_a_mended_autograder_regrades_and_lists_what_changed(a1, work, tmp_path):
+    with zipfile.ZipFile(a1) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files["tests/q2.py"] = files["tests/q2.py"].replace(b"[7391, 4, 5, 9]", b"no_such_name")
+    broken = pack(tmp_path / "broken.zip", files)
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    work().save(uploads / "dellines_1_11_s.ipynb")
+    work().answer("q2", "def mean(numbers):\n    return 0").save(uploads / "satomei_2_12_s.ipynb")
+
+    run(broken, uploads, out)
+    assert book(out, "total", "status")["dellines"] == ("3", "grader fault")
+    assert [row["Student"] for row in table(out / "canvas.csv")] == ["Points Possible", "satomei"]
+    assert "no_such_name" not in (out / "feedback/dellines_1.txt").read_text()
+    assert "1 already graded" in run(broken, uploads, out)  # the fault is tried again
+
+    said = run(a1, uploads, out)
+    assert "already graded" not in said
+    assert "1 score changed since the last run:\n  dellines: 3 -> 4 (q2)\n" in said
+
+
+def test_a_second_run_follows_the_uploads_and_keeps_other_files(a1, work, tmp_path):
+    out = tmp_path / "results/week 3"  # among the uploads, as is the autograder
+    autograder = shutil.copy(a1, tmp_path)
+    for name in ("ines", "mei", "omar"):
+        work().save(tmp_path / f"{name}.ipynb")
+    run(autograder, tmp_path, out)
+    (tmp_path / "omar.ipynb").unlink()
+    work().answer("q4", WRONG_SAMPLE).save(tmp_path / "mei.ipynb")
+    (out / "feedback/notes.txt").write_text("mine")
+    (out / "gradebook.csv").write_text("marks changed by hand")
+
+    said = run(autograder, tmp_path, out)
+
+    assert "1 already graded" in said and "mei: 4 -> 3 (q4)" in said
+    assert book(out, "total") == {"ines": ("4",), "mei": ("3",)}
+    assert {file.stem for file in (out / "feedback").iterdir()} == {"ines", "mei", "notes"}
+    assert (out / "gradebook-edited-1.csv").read_text() == "marks changed by hand"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_interrupted_run_resumes(a1, work, tmp_path):
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    work().save(uploads / "first.ipynb")
+    endless = work()
+    for number in range(20):
+        endless.before("q1", f"while True: {number}")
+    endless.save(uploads / "second.ipynb")
+    command = [sys.executable, "-m", "forestlab", "grade-class", a1, uploads, "--out", out]
+    with psutil.Popen(
+        [*map(str, command), "--jobs", "1", *CONFINEMENT],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # ignored in a background job
+    ) as process:
+        while process.poll() is None and not list(out.glob(".forestlab/results/*.json")):
+            time.sleep(0.05)
+        children = process.children(recursive=True)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[0]
+    assert process.returncode != 0 and "Stopped after 1 of 2" in said and "Traceback" not in said
+    assert children and not any(child.is_running() for child in children)
+    [kept] = out.glob(".forestlab/results/*.json")
+    assert json.loads(kept.read_text())["score"] == 4
+
+    work().answer("q4", WRONG_SAMPLE).save(uploads / "second.ipynb")
+    assert "1 already graded" in run(a1, uploads, out)
+    assert book(out, "total") == {"first": ("4",), "second": ("3",)}
+
+
+def test_bad_arguments(a1, small, tmp_path):
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    uploads.mkdir()
+    out.mkdir()
+    (uploads / "ines.pdf").write_text("%PDF")
+    (out / "gradebook.csv").write_text("the whole term")
+    assert "did not write it" in run(a1, uploads, out, ok=False)
+    assert (out / "gradebook.csv").read_text() == "the whole term"
+    assert "where the uploads are" in run(a1, uploads, uploads, ok=False)
+    assert "Cannot write" in run(a1, uploads, out / "gradebook.csv", ok=False)
+    assert "2026-10-05 15:00" in run(a1, uploads, out, "--due", "Monday", ok=False)
+
+    run(a1, uploads, tmp_path / "A1")
+    b1 = small / "private/spread-B1/autograder.zip"
+    assert "holds the results for spread-A1" in run(b1, uploads, tmp_path / "A1", ok=False)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(1)", "\t=1", "\r\n=1", 'a;"=1', "＝1"])
+def test_no_cell_can_become_a_formula(text):
+    line = to_csv([[text]]).decode("utf-8-sig")
+    for separator in ",;":
+        [cells] = csv.reader(line.splitlines(), delimiter=separator)
+        assert not any(cell.lstrip(' "').startswith(tuple("=+-@＝")) for cell in cells)
+    assert "'" in line
+
+
+def test_feedback_files_never_share_a_name():
+    names = file_names(["A1/ines", "a1_Ines", "???", "..", "x" * 300])
+    assert len({name.casefold() for name in names.values()}) == 5
+    assert all(name.count("/") == 1 and len(name) < 100 for name in names.values())
