@@ -20,9 +20,11 @@ OTTER = "otter-grader==7.0.0"
 LIGHT_INSTALL = ["--no-deps", OTTER, "fica==0.4.1", "ipylab==1.1.0", "python-frontmatter==1.3.0"]
 
 
-def start(folder: str, namespace: dict[str, Any]) -> tuple["Grader", "Figures"]:
+def start(
+    folder: str, namespace: dict[str, Any], kind: "type[Grader] | None" = None
+) -> tuple["Grader", "Figures"]:
     _install_otter()
-    grader = Grader(Path(folder), namespace)
+    grader = (kind or Grader)(Path(folder), namespace)
     show_box("Ready.", [f"This is {grader.variant.name}, for section {grader.variant.section}."])
     return grader, Figures(Path(folder, "figures.py"), grader)
 
@@ -97,12 +99,15 @@ class Grader:
             lines.append(f"{STYLES[state][0]} {name} {question.title}: {state}")
         if self.variant.has_open_part:
             lines.append("The open part is not checked here. See that you wrote it, with names.")
-        lines += [
+        lines += self.how_to_hand_in()
+        show_box(self.variant.name, lines, STYLES[CORRECT][1] if earned == total else BLUE)
+
+    def how_to_hand_in(self) -> list[str]:
+        return [
             "To hand in: save, then in Colab choose File > Download > Download .ipynb. "
             "On your own computer, use the notebook file itself.",
             f"Upload that one file for {self.variant.name}, and add everyone in your group.",
         ]
-        show_box(self.variant.name, lines, STYLES[CORRECT][1] if earned == total else BLUE)
 
     def verdict(self, name: str) -> Verdict:
         env = Env(self.workspace, self.variant)
