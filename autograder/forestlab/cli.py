@@ -137,6 +137,19 @@ def grade_class(
 
 
 @app.command()
+def nbgrader(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or existing course folder.")],
+    activity: Activities = None,
+    section: Sections = None,
+) -> None:
+    """Write an nbgrader course, with one assignment for each activity and section."""
+    chosen = _choose(activity, section)
+    from .authoring.nbgrader import write_course
+
+    write_course(*chosen, folder, _console())
+
+
+@app.command()
 def check(
     activity: Activities = None,
     section: Annotated[

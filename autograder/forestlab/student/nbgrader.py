@@ -1,0 +1,85 @@
+"""The `grader` of a notebook that is released and marked by nbgrader.
+
+In the student's own kernel a check shows its box and never raises, so "Run all" runs to the end.
+Under `nbgrader validate` and `nbgrader autograde` it raises, which is how a test cell fails.
+"""
+
+import base64
+import json
+import os
+import textwrap
+import zlib
+from pathlib import Path
+from typing import Any
+
+from IPython.display import clear_output
+
+from . import notebook
+from .display import show_verdict
+from .questions import read_question
+from .verdict import NOT_YET, Verdict
+
+WIDTH = 80  # `nbgrader validate` cuts longer lines short
+
+
+def start(folder: str, namespace: dict[str, Any]) -> tuple[notebook.Grader, notebook.Figures]:
+    return notebook.start(folder, namespace, Grader)
+
+
+def pack(test: str, key: dict[str, Any]) -> str:
+    """A whole test file and the hidden cases' key, for `Grader.add_hidden`."""
+    return base64.b64encode(zlib.compress(json.dumps([test, key]).encode())).decode()
+
+
+class NoMarks(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, which would quote the hidden tests."""
+        return [part for line in str(self).split("\n") for part in textwrap.wrap(line, WIDTH)]
+
+
+class Grader(notebook.Grader):
+    def __init__(self, folder: Path, namespace: dict[str, Any]) -> None:
+        super().__init__(folder, namespace)
+        self._marking = ""  # the question whose test cell is being autograded
+        self._marked: dict[str, Verdict] = {}
+
+    def add_hidden(self, question: str, packed: str) -> None:
+        """Makes the next check of this question the one that counts."""
+        test, key = json.loads(zlib.decompress(base64.b64decode(packed)))
+        self.questions[question] = read_question(test, question)
+        self.variant.key.right.update(key)
+        self._marking = question
+
+    def check(self, question: str) -> None:
+        """Says whether a question is right, and if not, what to try."""
+        validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
+        if question == self._marking or (validating and question in self.questions):
+            self._marking = ""
+            self._mark(question)
+        else:
+            super().check(question)
+
+    def _mark(self, name: str) -> None:
+        try:
+            verdict = super().verdict(name)
+        except KeyboardInterrupt:  # how nbgrader ends a cell whose time is up
+            self._passed.pop(name, None)
+            advice = "Look for a loop that never ends."
+            verdict = Verdict(name, NOT_YET, "your answer ran past the time limit.", advice)
+        self._marked[name] = verdict
+        # Anything on stderr fails a test cell, be it a right answer's progress bar or log.
+        clear_output()
+        if not verdict.correct:
+            raise NoMarks(f"{name}  " + "\n".join(verdict.lines()))
+        show_verdict(verdict)
+
+    def verdict(self, name: str) -> Verdict:
+        """A mark stands: the summary must agree with it, and an endless loop not run again."""
+        return self._marked.get(name) or super().verdict(name)
+
+    def how_to_hand_in(self) -> list[str]:
+        return [
+            f"To hand in: save this file as {self.variant.name}.ipynb, where you fetched it. Then "
+            f"choose Nbgrader > Assignment List, and press Submit beside {self.variant.name}.",
+            "Everyone in your group submits from their own account.",
+        ]
