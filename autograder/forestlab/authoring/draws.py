@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ..errors import UserError
+from .tables import read_table
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -62,33 +63,3 @@ class Draw:
     def lessons(cls) -> list[Callable[["Draw"], Any]]:
         members = {name: item for base in cls.__mro__[::-1] for name, item in vars(base).items()}
         return [member for member in members.values() if hasattr(member, "claim")]
-
-
-def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
-    where = f"data/{path.name}"
-    try:
-        table = pd.read_csv(
-            path, **{"sep": None, "engine": "python", "encoding": "utf-8-sig"} | options
-        )
-    except UnicodeDecodeError:
-        raise UserError(f"{where} is not UTF-8 text. Save it again as CSV UTF-8.") from None
-    except Exception as error:  # pandas and csv have several for a malformed table
-        raise UserError(
-            f"{where} cannot be read as a table: {error}. Its first line must hold the column "
-            "names, and every row as many values."
-        ) from None
-    table = table.dropna(how="all")
-    unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
-    table = table.loc[:, ~(unnamed & table.isna().all())]
-    if not options and (unnamed.sum() > len(table.columns) / 2 or table.index.dtype.kind != "i"):
-        raise UserError(
-            f"{where} has no column names on its first line. Remove what is above them."
-        )
-    for name, column in table.select_dtypes(exclude="number").items():
-        values = column.dropna().astype(str)
-        if values.str.fullmatch(r"-?[\d,.]+").all() and values.str.contains(",").any():
-            raise UserError(
-                f"{where}: the numbers in column {name!r} hold commas. Say what they mean, with "
-                f'self.table("{path.name}", decimal=",") or thousands=",".'
-            )
-    return table.rename(columns=lambda name: str(name).strip()).reset_index(drop=True)

@@ -63,6 +63,9 @@ def report(bundle: Bundle, uploads: list[Graded], records: list[Record]) -> byte
         median=median([one.total for one in graded] or [0]),
         possible=sum(question.points for question in bundle.questions),
         mistakes=_mistakes(graded).most_common(SHOWN_MISTAKES),
+        prompts={
+            line.replace("*", "") for blank in bundle.handouts.values() for line in blank.open_part
+        },
         rate=_rate,
         split=Names(bundle, records, uploads).split,
     )

@@ -97,35 +97,38 @@ class Judge:
         verdict = examine(self.questions[name], env)
         if verdict.correct and not env.stale:
             self._ready = [*self._ready, name]
+        mended: list[str] = []
         if verdict.state == NOT_YET:
-            verdict = self._with_names_mended(verdict)
+            verdict, mended = self._with_names_mended(verdict)
         if verdict.correct:
             with contextlib.suppress(Stopped):
-                own = [used for used in verdict.uses if used not in self.variant.data]
-                self.session.ask("keep", own, remember=True)
+                sound = [used for used in verdict.uses if used not in (*self.variant.data, *mended)]
+                self.session.ask("keep", sound, remember=True)
         if not (last and last.state == NOT_YET and verdict.mistake == NAME_REUSED):
             self.verdicts[name] = verdict
         self._since[name] = set()
         self._fresh.add(name)
         self.on_verdict()
 
-    def _with_names_mended(self, verdict: Verdict) -> Verdict:
+    def _with_names_mended(self, verdict: Verdict) -> tuple[Verdict, list[str]]:
         """A second chance, if a scratch cell has taken a name that this answer relies on."""
         name = verdict.question
         own = {*self.variant.answers[name], *self.variant.results[name]}
+        used = sorted(set(verdict.uses) - own)
+        mended: list[str] = []
         with contextlib.suppress(Stopped):
-            mended = self.session.ask("mend", [used for used in verdict.uses if used not in own])
-            if mended and isinstance(mended, list):
+            reply = self.session.ask("mend", used)
+            mended = [taken for taken in used if isinstance(reply, list) and taken in reply]
+            if mended:
                 second = examine(self.questions[name], Env(self.session, self.variant))
                 if second.correct:
-                    taken = ", ".join(f"`{used}`" for used in set(verdict.uses) if used in mended)
                     second.notes.append(
-                        f"Note: another cell reuses {taken}, which this answer needs. "
-                        "That cost you nothing here, but rename it."
+                        f"Note: another cell reuses `{'`, `'.join(mended)}`, which an answer "
+                        "needs. That cost you nothing here, but rename it."
                     )
                     verdict = second
                 self.session.ask("unmend")
-        return verdict
+        return verdict, mended
 
     def _explain(self, verdict: Verdict) -> None:
         """Adds what only a whole run shows: the cell's own error, or an earlier question."""

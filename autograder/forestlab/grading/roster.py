@@ -20,13 +20,9 @@ class Student:
     section: str = ""
 
     def identifiers(self) -> dict[str, str]:
-        """Those that are known, in a form to compare: spreadsheets drop leading zeros."""
-        known = {field: getattr(self, field).strip().casefold() for field in IDENTIFIERS}
-        return {
-            field: value.lstrip("0") if value.isdigit() else value
-            for field, value in known.items()
-            if value.strip("0")
-        }
+        """Those that are known, in a form to compare."""
+        known = {field: _comparable(getattr(self, field)) for field in IDENTIFIERS}
+        return {field: value for field, value in known.items() if value}
 
 
 def find(roster: Sequence[Student], person: Student) -> Student | None:
@@ -37,9 +33,9 @@ def find(roster: Sequence[Student], person: Student) -> Student | None:
     wanted = person.identifiers()
     for field, value in wanted.items():
         for student in roster:
-            if student.identifiers().get(field) == value:
+            if _comparable(getattr(student, field)) == value:
                 return student
-    namesakes = [student for student in roster if same_name(student.name, person.name)]
+    namesakes = [row for row in roster if same_name(row.name, person.name)] if person.name else []
     if len(namesakes) == 1 and not wanted.keys() & namesakes[0].identifiers().keys():
         return namesakes[0]
     return None
@@ -54,6 +50,11 @@ def fold(text: str) -> str:
     """The text in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _comparable(identifier: str) -> str:
+    text = identifier.strip().casefold()
+    return text.lstrip("0") if text.isdigit() else text  # spreadsheets drop leading zeros
 
 
 @lru_cache(maxsize=16384)
