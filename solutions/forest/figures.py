@@ -1,0 +1,303 @@
+"""The notebook's `show`. Colours are Okabe and Ito's, and never the only cue."""
+
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+from sklearn.tree import DecisionTreeClassifier
+
+BLUE, ORANGE, GREEN, PURPLE, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"
+GREY, PALE, PALE_BLUE, PALE_ORANGE = "#555555", "#EEEEEE", "#B9DCF2", "#FBE3AE"
+FATES = "died", "survived"
+
+
+def _panels(*grid, size, **options):
+    figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", **options)
+    for ax in np.ravel(axes):
+        ax.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def _percent(axis):
+    axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axis.set_major_locator(plt.MaxNLocator(5, steps=[1, 2, 5, 10]))
+
+
+def _key(figure, labels):
+    patches = [Patch(facecolor=colour, edgecolor=GREY, label=text) for text, colour in labels]
+    figure.legend(handles=patches, loc="outside lower center", ncols=len(labels), frameon=False)
+
+
+def legal_splits(applicants, education_order):
+    """Every two-way split of a nominal, an ordinal and a continuous column."""
+    jobs, incomes = sorted(set(applicants["job"])), sorted(set(applicants["income"]))
+    # Keeping the first job on the left counts each grouping once, not also as its mirror image.
+    groups = [group for size in range(1, len(jobs)) for group in combinations(jobs[1:], size)]
+    columns = {
+        "job\n(nominal)": (jobs, [[job in group for group in groups] for job in jobs]),
+        "education\n(ordinal)": (education_order, _cuts(len(education_order))),
+        "income\n(continuous)": (incomes, _cuts(len(incomes))),
+    }
+    widths = [len(sides[0]) + 2 for _, sides in columns.values()]
+    figure, axes = _panels(1, 3, size=(10, 3.6), width_ratios=widths)
+    for ax, (name, (values, sides)) in zip(axes, columns.items(), strict=True):
+        ax.pcolormesh(sides, cmap=ListedColormap([PALE_ORANGE, BLUE]), edgecolors="white")
+        ax.set_yticks(np.arange(len(values)) + 0.5, values)
+        ax.set(title=name, xticks=[], xlabel=f"{len(sides[0])} splits")
+        ax.invert_yaxis()
+    figure.suptitle("Each column of squares is one legal split")
+    _key(figure, [("goes left", PALE_ORANGE), ("goes right", BLUE)])
+    plt.show()
+
+
+def _cuts(count):
+    return np.tri(count, count - 1, -1)
+
+
+def split_search(X, y, best, midpoints, split_gini):
+    """The weighted Gini of every candidate for the root."""
+    _, ax = _panels(size=(8, 3.2))
+    count = 0
+    for row, column in enumerate(X):
+        values = X[column].to_numpy()
+        scores = [split_gini(y, values <= threshold) for threshold in midpoints(values)]
+        ax.plot(scores, [row] * len(scores), "|", color=BLUE, markersize=14)
+        count += len(scores)
+    column, threshold = best
+    winner = split_gini(y, X[column] <= threshold), list(X).index(column)
+    ax.plot(*winner, "*", color=RED, markersize=16)
+    text = f"your choice: {column} <= {threshold:g}"
+    ax.annotate(text, winner, (12, 0), textcoords="offset points", va="center")
+    ax.set_yticks(range(X.shape[1]), list(X))
+    ax.set(title=f"The {count} questions that could go first, one tick each")
+    ax.set_xlabel("Weighted Gini of the two children (lower is better)")
+    ax.set_ylim(X.shape[1] - 0.5, -0.6)
+    plt.show()
+
+
+def _as_nodes(model, node=0):
+    """A fitted scikit-learn tree in the nested form that `grow` returns."""
+    tree = model.tree_
+    if tree.children_left[node] < 0:
+        return int(tree.value[node].argmax())
+    return {
+        "column": model.feature_names_in_[tree.feature[node]],
+        "threshold": tree.threshold[node],
+        "left": _as_nodes(model, tree.children_left[node]),
+        "right": _as_nodes(model, tree.children_right[node]),
+    }
+
+
+def _draw_tree(ax, tree, classes, title):
+    leaves = []
+
+    def box(x, y, text, colour):
+        style = {"boxstyle": "round,pad=0.35", "facecolor": colour, "edgecolor": GREY}
+        ax.text(x, y, text, ha="center", va="center", fontsize=9, bbox=style)
+
+    def place(node, y):
+        if not isinstance(node, dict):
+            leaves.append(y)
+            box(len(leaves), y, classes[node], (PALE_ORANGE, PALE_BLUE)[node])
+            return len(leaves)
+        ends = place(node["left"], y - 1), place(node["right"], y - 1)
+        x = np.mean(ends)
+        for end, answer in zip(ends, ("yes", "no"), strict=True):
+            ax.plot([x, end], [y, y - 1], color=GREY, linewidth=1)
+            gap = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+            ax.text((x + end) / 2, y - 0.5, answer, ha="center", va="center", fontsize=8, bbox=gap)
+        box(x, y, f"{node['column']} <= {node['threshold']:.2f}".rstrip("0").rstrip("."), "white")
+        return x
+
+    place(tree, 0)
+    ax.set(title=title, xlim=(0.5, len(leaves) + 0.5), ylim=(min(leaves) - 0.4, 0.4))
+    ax.axis("off")
+
+
+def two_trees(tree, model):
+    """The student's tree above scikit-learn's."""
+    _, axes = _panels(2, 1, size=(9, 5.6))
+    _draw_tree(axes[0], tree, FATES, "Grown by your code")
+    _draw_tree(axes[1], _as_nodes(model), FATES, "Grown by scikit-learn")
+    plt.show()
+
+
+def greedy_and_best(greedy, stairs, light_on):
+    """The greedy tree for the stair light, beside the one that it missed."""
+
+    def ask(column, left, right):
+        return {"column": column, "threshold": 0.5, "left": left, "right": right}
+
+    _, (left, right) = _panels(1, 2, size=(9.5, 2.6))
+    title = f"The greedy tree: {greedy.score(stairs, light_on):.0%} right"
+    _draw_tree(left, _as_nodes(greedy), ("off", "on"), title)
+    best = ask("upstairs", ask("downstairs", 0, 1), ask("downstairs", 1, 0))
+    accuracy = np.mean((stairs["upstairs"] != stairs["downstairs"]) == light_on)
+    _draw_tree(right, best, ("off", "on"), f"The tree that it missed: {accuracy:.0%} right")
+    plt.show()
+
+
+def baseline(on_training, held_out):
+    """The full tree against the one rule."""
+    _, axes = _panels(1, 2, size=(9, 2.2), sharex=True)
+    panels = {"Training passengers": on_training, "Held-out passengers": held_out}
+    for ax, (title, scores) in zip(axes, panels.items(), strict=True):
+        _dots(ax, scores, title)
+    plt.show()
+
+
+def pruning_curves(settings, curve, rule_accuracy):
+    """Cross-validated accuracy against size, with one line for each way to prune."""
+    _, ax = _panels(size=(8, 4.2))
+    leaves, accuracy = map(np.array, curve)
+    names = np.array([next(iter(setting), "") for setting in settings])
+    ways, full = dict.fromkeys(names[names != ""]), names == ""
+    for way, colour, marker in zip(ways, (BLUE, ORANGE, GREEN, PURPLE), "os^D", strict=True):
+        own = names == way
+        # Hollow, as two ways often give the very same tree.
+        ax.plot(leaves[own], accuracy[own], marker=marker, mfc="none", color=colour, label=way)
+    ax.plot(leaves[full], accuracy[full], "X", color="black", markersize=10, label="no pruning")
+    ax.axhline(rule_accuracy, color=GREY, linestyle="--", label="the one rule")
+    ax.set(xscale="log", xlabel="Leaves (log scale)", ylabel="Cross-validated accuracy")
+    ax.set_xticks([2, 5, 10, 20, 50, 100, 200], [2, 5, 10, 20, 50, 100, 200])
+    ax.set_title("Four ways to get a smaller tree")
+    _percent(ax.yaxis)
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    plt.show()
+
+
+def pruned_tree(model, accuracies):
+    """The post-pruned tree, and how it does on the held-out passengers."""
+    _, (left, right) = _panels(1, 2, size=(10.5, 3.6), width_ratios=[3, 1])
+    title = f"What ccp_alpha={model.ccp_alpha:g} leaves of the full tree"
+    _draw_tree(left, _as_nodes(model), FATES, title)
+    _dots(right, accuracies, "Held-out passengers")
+    plt.show()
+
+
+def _dots(ax, scores, title):
+    """Dots rather than bars, because the axis does not start at zero."""
+    ax.plot(list(scores.values()), list(scores), "o", color=BLUE, markersize=9)
+    for name, score in scores.items():
+        ax.annotate(f"{score:.1%}", (score, name), (0, 8), textcoords="offset points", ha="center")
+    ax.set(title=title, xlabel="Accuracy", ylim=(len(scores) - 0.6, -0.7))
+    ax.margins(x=0.15)
+    ax.grid(axis="y", color=PALE)
+    _percent(ax.xaxis)
+
+
+def instability(models, X_test):
+    """Where trees grown on nearly the same rows disagree. The first model saw every row."""
+    votes = np.array([model.predict(X_test) for model in models])
+    disputed = votes[:, votes.min(axis=0) < votes.max(axis=0)]
+    figure, ax = _panels(size=(9.5, 3.8))
+    _draw_votes(figure, ax, disputed[:, np.argsort(disputed.mean(axis=0), kind="stable")], "white")
+    roots = [model.feature_names_in_[model.tree_.feature[0]] for model in models]
+    rows = ["all rows", *["95% of rows"] * (len(models) - 1)]
+    labels = [f"{root} ({used})" for root, used in zip(roots, rows, strict=True)]
+    ax.set_yticks(np.arange(len(models)) + 0.5, labels)
+    ax.set(ylabel="Each tree's first question", title="Nearly the same rows, different diagnoses")
+    ax.set_xlabel(f"The {disputed.shape[1]} of {len(X_test)} held-out patients on whom they differ")
+    plt.show()
+
+
+def _draw_votes(figure, ax, votes, edges):
+    ax.pcolormesh(votes, cmap=ListedColormap([BLUE, PALE_ORANGE]), edgecolors=edges, vmin=0, vmax=1)
+    ax.set_xticks([])
+    ax.invert_yaxis()
+    _key(figure, [("says malignant (0)", BLUE), ("says benign (1)", PALE_ORANGE)])
+
+
+def bootstrap(bags, left_out):
+    """How often one bag holds each row, and the share that every bag leaves out."""
+    _, (left, right) = _panels(1, 2, size=(9.5, 3.3))
+    rows = bags.shape[1]
+    counts = np.bincount(np.bincount(bags[0], minlength=rows))
+    bars = left.bar(range(len(counts)), counts, color=[ORANGE] + [BLUE] * (len(counts) - 1))
+    left.bar_label(bars)
+    left.set_xticks(range(len(counts)), ["0\n(left out)", *range(1, len(counts))])
+    left.set(title="The first bag", xlabel="Times that a row was drawn", ylabel="Rows")
+    left.margins(y=0.1)
+    shares = [len(rows_out) / rows for rows_out in left_out]
+    right.hist(shares, bins=np.arange(0, 1.01, 0.01), color=ORANGE)
+    right.text(0.46, 0.8, f"mean: {np.mean(shares):.1%}", transform=right.transAxes)
+    right.set(title=f"All {len(bags)} bags", xlabel="Share of rows left out", ylabel="Bags")
+    right.set_xlim(0, 1)
+    _percent(right.xaxis)
+    plt.show()
+
+
+def votes(votes):
+    """Every tree's vote on every held-out patient."""
+    figure, ax = _panels(size=(9, 3.6))
+    _draw_votes(figure, ax, votes[:, np.argsort(votes.mean(axis=0), kind="stable")], "none")
+    ax.set(title=f"{votes.size:,} votes", ylabel="Tree")
+    ax.set_xlabel("Held-out patients, from most votes for malignant to fewest")
+    plt.show()
+
+
+def _accuracy(says, y):
+    return np.mean(np.ravel(says) == np.asarray(y))
+
+
+def committee(votes, says, y, title="The trees alone, and together"):
+    """The accuracy of each tree alone, and of their vote."""
+    _, ax = _panels(size=(8, 3.3))
+    alone, together = (votes == np.asarray(y)).mean(axis=1), _accuracy(says, y)
+    scores, counts = np.unique(alone, return_counts=True)
+    ax.bar(scores, counts, 0.8 / len(y), color=PALE_BLUE, edgecolor=BLUE, label="single trees")
+    ax.axvline(alone.mean(), color=GREY, linestyle="--", label=f"their mean: {alone.mean():.1%}")
+    ax.axvline(together, color=RED, linewidth=3, label=f"their vote: {together:.1%}")
+    ax.set(title=title, xlabel="Accuracy on held-out patients", ylabel="Trees")
+    _percent(ax.xaxis)
+    ax.yaxis.set_major_locator(plt.MaxNLocator(integer=True))
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    plt.show()
+
+
+def three_scores(train_says, oob_says, y_train, test_says, y_test):
+    """One forest, scored in three ways."""
+    scores = {
+        "training rows, every tree votes": _accuracy(train_says, y_train),
+        "training rows, out of bag": _accuracy(oob_says, y_train),
+        "held-out rows": _accuracy(test_says, y_test),
+    }
+    _, ax = _panels(size=(8, 2.5))
+    _dots(ax, scores, "Three ways to score the same forest")
+    plt.show()
+
+
+def plateau(votes, y):
+    """What more trees buy: by the variance formula, and on the held-out patients."""
+    _, (left, right) = _panels(1, 2, size=(10, 3.8))
+    sizes = np.arange(1, len(votes), 2)  # odd, so that no vote is tied
+    for rho, colour, line in ((1, GREY, "--"), (0.5, BLUE, "-"), (0, GREEN, "-.")):
+        share = rho + (1 - rho) / sizes
+        left.plot(sizes, share, line, color=colour)
+        left.text(sizes[-1], share[-1] + 0.02, rf"$\rho$ = {rho}", ha="right")
+    left.set(title="The formula", xlabel="Trees", ylabel="Variance, as a share of one tree's")
+    left.set_ylim(0, 1.1)
+    chance = np.random.RandomState(0)
+    orders = [np.arange(len(votes)), *(chance.permutation(len(votes)) for _ in range(199))]
+    says = (2 * votes[order].cumsum(axis=0)[sizes - 1].T > sizes for order in orders)
+    curves = np.array([(said.T == np.asarray(y)).mean(axis=1) for said in says])
+    right.plot(sizes, curves[0], ".-", color=ORANGE, linewidth=1, label="your trees, in order")
+    right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 shuffles")
+    copies = (votes == np.asarray(y)).mean()
+    right.axhline(copies, color=GREY, linestyle="--", label="copies of one average tree")
+    right.set(title="Your forest", xlabel="Trees", ylabel="Accuracy on held-out patients")
+    right.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.15))
+    _percent(left.yaxis)
+    _percent(right.yaxis)
+    plt.show()
+
+
+def own_forest(X_train, y_train, X_test, y_test, bags, setting):
+    """The open part's forest. Each tree has its own seed, so that max_features can differ."""
+    X, y, new = np.asarray(X_train), np.asarray(y_train), np.asarray(X_test)
+    trees = (DecisionTreeClassifier(**{"random_state": n, **setting}) for n in range(len(bags)))
+    said = np.array([t.fit(X[b], y[b]).predict(new) for t, b in zip(trees, bags, strict=True)])
+    committee(said, 2 * said.sum(axis=0) > len(said), y_test, "Your own recipe")

@@ -1,0 +1,38 @@
+"""A fair race"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call, expect_result
+from forestlab.student.practice import practice_table
+
+OK_FORMAT = False
+name = "q5a"
+points = 1
+all_or_nothing = True
+hints = [
+    "`folds` is what `cross_validate` returns. Pass it `model`, `X` and `y`, and then the three"
+    " settings by name.",
+    '`folds["test_score"]` is an array of five numbers. Each of the next three lines boils one '
+    "such array down to one number.",
+]
+
+
+@test_case()
+def practice(env):
+    names = ["depth-4 tree", "full tree", "scaled 15-NN"]  # the forest is slow, and is tried below
+    table = practice_table(5, rows=93, columns=6, noise=2)
+    tip = (
+        'Pass `cv=5`, `scoring="roc_auc"` and `return_train_score=True`, and record three numbers.'
+    )
+    expect_call(env, "compare_models", names, *table, 7, on="a small practice table", tip=tip)
+
+
+@test_case()
+def your_section(env):
+    expect_result(env, "race", "compare_models", "NAMES", "people", "survived", "SEED")
+
+
+@test_case(hidden=True)
+def unseen_table(env):
+    names = ["scaled 15-NN", "full tree"]
+    expect_call(env, "compare_models", names, *practice_table(825, 67), 3, on="an unseen table")

@@ -1,0 +1,35 @@
+"""Too good to be true?"""
+
+from otter.test_files import test_case
+
+from forestlab.student.checks import expect_call, expect_result
+from forestlab.student.practice import practice_table
+
+OK_FORMAT = False
+name = "q5b"
+points = 1
+all_or_nothing = True
+hints = [
+    "You may add a line above `score`, to make the tree. Do not fit it.",
+    "Score it as you did in q2b, but give `cross_val_score` only the one column in the place of"
+    " `X`. Accuracy is its default.",
+]
+
+
+@test_case()
+def practice(env):
+    table = practice_table(6, rows=83, columns=3)
+    tip = (
+        "Give `cross_val_score` the tree, `X[[column]]` (double brackets) and `y`. Store the mean."
+    )
+    expect_call(env, "one_split_scores", *table, 7, on="a small practice table", tip=tip)
+
+
+@test_case()
+def your_section(env):
+    expect_result(env, "column_scores", "one_split_scores", "archive", "survived", "SEED")
+
+
+@test_case(hidden=True)
+def unseen_table(env):
+    expect_call(env, "one_split_scores", *practice_table(826, 57, 2), 3, on="an unseen table")
