@@ -1,6 +1,8 @@
 """Builds are slow, so each is made once a run and shared, also between pytest-xdist's processes."""
 
+import os
 import shutil
+import subprocess
 
 import pytest
 from filelock import FileLock
@@ -9,7 +11,7 @@ from forestlab.grading.bundle import Bundle
 from forestlab.grading.confine import landlock_version
 from forestlab.grading.grade import grade
 from forestlab.grading.launch import launcher
-from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab
+from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab, need
 
 
 @pytest.fixture(scope="session")
@@ -52,6 +54,13 @@ def course(once):
         forestlab("build", cwd=folder)
 
     return once("course", make)
+
+
+@pytest.fixture(scope="session")
+def python313():
+    found = os.environ.get("FORESTLAB_PYTHON313") or shutil.which("python3.13")
+    need(found and not subprocess.run([found, "-V"]).returncode, "no Python 3.13 on PATH")
+    return found
 
 
 @pytest.fixture(scope="session")

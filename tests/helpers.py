@@ -1,9 +1,11 @@
 """What the tests share: running the command, and editing a notebook as a student might."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -27,6 +29,14 @@ def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("FORESTLAB_NO_SKIPS") else pytest.skip)(reason)
     return thing
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def lost(results):

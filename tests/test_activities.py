@@ -1,0 +1,140 @@
+"""The bundled activities, as this repository's course builds them."""
+
+import json
+import subprocess
+import sys
+import tomllib
+
+import nbformat
+import pytest
+
+from forestlab.authoring.attempts import Right
+from forestlab.authoring.kernel import boxes, execute
+from forestlab.authoring.source import read_activity
+from forestlab.grading.bundle import Bundle
+from forestlab.grading.grade import grade
+from helpers import REPOSITORY, Notebook, forestlab, lost
+
+ACTIVITIES = tomllib.loads((REPOSITORY / "course.toml").read_text())["activities"]
+each_activity = pytest.mark.parametrize("activity", ACTIVITIES)
+
+
+def test_a_rebuild_changes_no_committed_file(course):
+    for path in [course / "course.lock", *(course / "notebooks").iterdir()]:
+        committed = REPOSITORY / path.relative_to(course)
+        assert path.read_bytes() == committed.read_bytes(), f"{path.name} is stale: run make"
+
+
+@each_activity
+@pytest.mark.parametrize(("section", "other"), [("A1", "B1"), ("B1", "A1")])
+def test_solution_blank_and_other_section(course, workers, activity, section, other):
+    name = f"{activity}-{section}"
+    bundle = Bundle.read(course / f"private/{name}/autograder.zip")
+    solved = grade(bundle, course / f"private/{name}/solution.ipynb", workers)
+    assert (lost(solved), solved["extra_data"]["participation"]) == ([], True)
+    assert solved["output"] == f"Graded solution.ipynb as {name}."
+    blank = grade(bundle, course / f"notebooks/{name}.ipynb", workers)
+    assert (blank["score"], blank["extra_data"]["participation"]) == (0, False)
+    assert {row["extra_data"]["state"] for row in blank["tests"][:-1]} == {"not attempted"}
+    swapped = grade(bundle, course / f"private/{activity}-{other}/solution.ipynb", workers)
+    assert swapped["score"] == 0
+    assert name in swapped["output"] and f"{activity}-{other}" in swapped["output"]
+
+
+@each_activity
+def test_colabs_script_download(course, workers, tmp_path, activity):
+    solution = Notebook(course / f"private/{activity}-B1/solution.ipynb")
+    (tmp_path / "x.py").write_bytes(solution.as_colab_script())
+    results = grade(
+        Bundle.read(course / f"private/{activity}-all/autograder.zip"), tmp_path, workers
+    )
+    assert (lost(results), results["extra_data"]["participation"]) == ([], True)
+
+
+@pytest.mark.parametrize("section", ["A1", "B1"])
+def test_stock_otter_gives_the_solution_full_marks(course, tmp_path, section):
+    folder = course / f"private/trees-{section}"
+    command = [
+        sys.executable,
+        "-m",
+        "otter",
+        "run",
+        "-a",
+        folder / "autograder.zip",
+        folder / "solution.ipynb",
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    rows = [
+        row
+        for row in json.loads((tmp_path / "results.json").read_bytes())["tests"]
+        if "score" in row
+    ]
+    assert len(rows) == 13
+    assert all(row["score"] == pytest.approx(row["max_score"]) == 1 for row in rows)
+
+
+@pytest.fixture(scope="session")
+def colab(once, python313):
+    """A Python with Colab's versions, into which a notebook has installed otter."""
+
+    def make(folder):
+        subprocess.run([python313, "-m", "venv", folder], check=True)
+        install = ["pip", "install", "-q", "--compile-bytecode", "-p", folder]
+        pins = REPOSITORY / "tests/colab-requirements.txt"
+        subprocess.run([sys.executable, "-m", "uv", *install, "-r", pins], check=True)
+        # The set-up cell installs otter. Colab has this module imported before any cell runs.
+        first = nbformat.read(REPOSITORY / "notebooks/trees-A1.ipynb", 4)
+        first.cells = [
+            nbformat.v4.new_code_cell("import sys; sys.modules['google.colab'] = sys"),
+            first.cells[2],
+        ]
+        frozen = [folder / "bin/python", "-m", "pip", "freeze"]
+        before = set(subprocess.check_output(frozen, text=True).split())
+        output = execute(first, str(folder / "bin/python")).cells[1].outputs
+        assert "Ready." in output[-1].data["text/plain"]
+        after = set(subprocess.check_output(frozen, text=True).split())
+        assert before < after and len(after - before) == 4 and "otter-grader==7.0.0" in after
+
+    return str(once("colab", make) / "bin/python")
+
+
+def run_all(path, python):
+    cells = execute(nbformat.read(path, 4), python).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+    states = {facts.get("state") for cell in cells for facts, _ in boxes(cell)}
+    return states, sum("image/png" in output.get("data", {}) for output in outputs)
+
+
+@each_activity
+def test_on_colabs_versions(course, colab, activity):
+    states, figures = run_all(course / f"private/{activity}-A1/solution.ipynb", colab)
+    assert states == {"correct"}
+    assert figures >= 6
+    assert run_all(course / f"notebooks/{activity}-B1.ipynb", colab)[0] == {"not attempted"}
+
+
+@each_activity
+def test_on_the_newest_versions(course, activity):
+    """The build has run the solution in a kernel of this environment."""
+    cells = nbformat.read(course / f"private/{activity}-A1/solution.ipynb", 4).cells
+    assert {facts["state"] for cell in cells for facts, _ in boxes(cell)} == {"correct"}
+    assert run_all(course / f"notebooks/{activity}-A1.ipynb", sys.executable)[0] == {
+        "not attempted"
+    }
+
+
+@each_activity
+def test_every_question_has_its_attempts_and_hints(activity):
+    source = read_activity(REPOSITORY / "solutions" / activity)
+    for name, question in source.questions.items():
+        own = [attempt for attempt in source.attempts if attempt.question == name]
+        right = sum(isinstance(attempt, Right) for attempt in own)
+        is_code = "def " in source.answer_cell(name).student
+        assert right >= 2 and len(own) - right >= (3 if is_code else 2), name
+        assert len(question.hints) in (2, 3), name
+
+
+@each_activity
+def test_every_attempt_gets_what_it_should(activity):
+    assert "all as expected" in forestlab("check", "--activity", activity, cwd=REPOSITORY).stdout

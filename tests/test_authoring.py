@@ -1,0 +1,184 @@
+"""An instructor's own activity: the documented example, and the mistakes that stop a build."""
+
+import io
+import json
+import re
+import shutil
+
+import pandas as pd
+import pytest
+from rich.console import Console
+
+from forestlab.authoring.build import build
+from forestlab.authoring.check import check
+from forestlab.authoring.course import load_course
+from forestlab.authoring.tables import read_table
+from forestlab.errors import UserError
+from helpers import REPOSITORY, SMALL_COURSE, forestlab
+
+
+def test_the_documented_example(tmp_path):
+    course = tmp_path / "my-course"
+    forestlab("init", course)
+    assert "there already" in forestlab("init", course, ok=False).stderr
+    page = (REPOSITORY / "docs/authoring.md").read_text()
+    files = re.findall(r"(?ms)^`([\w/]+\.\w+)`[^`]*?\n```\w+\n(.*?)^```", page)
+    assert len(files) == 7
+    for name, text in files:
+        (course / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / name).write_text(text)
+    forestlab("build", "--activity", "commute", cwd=course)
+    assert "3 wrong and 1 right attempts, all as expected" in forestlab("check", cwd=course).stdout
+    for upload, score in (
+        ("private/commute-B1/solution.ipynb", 3),
+        ("notebooks/commute-B1.ipynb", 0),
+    ):
+        done = forestlab(
+            "grade",
+            "private/commute-B1/autograder.zip",
+            upload,
+            "--json",
+            "--unconfined",
+            cwd=course,
+        )
+        assert json.loads(done.stdout)["score"] == score
+
+
+@pytest.fixture
+def spoil(tmp_path):
+    """A copy of the small course, with one piece of one source changed."""
+    shutil.copytree(SMALL_COURSE, tmp_path, dirs_exist_ok=True)
+
+    def change(file, old, new):
+        path = tmp_path / "solutions/spread" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new, 1))
+        return path.read_text().split("\n")
+
+    return change
+
+
+BODY = "    return sum(numbers) / len(numbers)\n"
+MEAN = f"    # BEGIN SOLUTION\n{BODY}    # END SOLUTION\n"
+SUM = "first + second / 3"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "at", "mend"),
+    [
+        (
+            "activity.py",
+            MEAN,
+            f"    # BEGIN SOLUTION\n{BODY}",
+            "# BEGIN SOLUTION",
+            "Add `# END SOLUTION`",
+        ),
+        ("activity.py", MEAN, f"{BODY}    # END SOLUTION\n", "# END SOLUTION", "closes nothing"),
+        ("activity.py", "# BEGIN SOLUTION", "### Begin solution", "### Begin", "is not a marker"),
+        ("activity.py", MEAN, BODY, "def mean", "has no solution markers"),
+        (
+            "activity.py",
+            'grader.check("q2")',
+            "pass",
+            "# BEGIN SOLUTION",
+            "this answer has no check",
+        ),
+        ("activity.py", 'check("q2")', 'check("q9")', '"q9"', "Write solutions/spread/tests/q9.py"),
+        (
+            "activity.py",
+            f"{SUM}  # SOLUTION",
+            f"{SUM}\nx = 1  # SOLUTION",
+            "first, second =",
+            "outside the markers",
+        ),
+        (
+            "activity.py",
+            "The mean\n",
+            f"The mean\n#{BODY}",
+            "# BEGIN SOLUTION",
+            "also stands in the student",
+        ),
+        ("activity.py", "len(numbers)", "len(number)", "def mean", "NameError"),
+        ("activity.py", "{{ first }}", "{{ third }}", "{{ third }}", "gives no third"),
+        ("activity.py", 'if grader.ready("q3"):', "if True:", "if True", "under `if grader.ready"),
+        (
+            "tests/q2.py",
+            '"mean", [1, 2, 6]',
+            "nonsense",
+            "nonsense",
+            "the check fails with NameError",
+        ),
+        (
+            "tests/q1.py",
+            'expect_number(env, "total", within=0.002)',
+            "assert env",
+            "@test_case",
+            "a blank answer passes",
+        ),
+        ("variant.py", "chance.rand(", "chance.rnd(", "chance.rnd", "AttributeError"),
+    ],
+)
+def test_an_authors_mistake_names_the_file_the_line_and_the_mend(
+    spoil, tmp_path, file, old, new, at, mend
+):
+    line = next(n for n, text in enumerate(spoil(file, old, new), 1) if at in text)
+    with pytest.raises(UserError) as caught:
+        build(load_course(tmp_path), ["spread"], ["A1"], tmp_path, Console(file=io.StringIO()))
+    assert str(caught.value).startswith(f"solutions/spread/{file}, line {line}: ")
+    assert mend in str(caught.value)
+    assert not (tmp_path / "notebooks").exists()
+
+
+def test_a_lesson_that_no_seed_shows_is_named(spoil, tmp_path):
+    spoil("variant.py", "% 3 != 0", "< 0")
+    assert (
+        'shows "The sum is not a whole number"' in forestlab("build", cwd=tmp_path, ok=False).stderr
+    )
+
+
+def test_check_reports_each_kind_of_problem(spoil, tmp_path, small):
+    total = json.loads((small / "private/spread-A1/solution.ipynb").read_bytes())["metadata"][
+        "forestlab"
+    ]
+    spoil("tests/q1.py", "Try it on paper.", total["answers"]["q1"][0])
+    spoil(
+        "attempts.py",
+        "ATTEMPTS = [",
+        """ATTEMPTS = [
+    Right("q2", "not right", "def mean(x): return max(x)"),
+    Wrong("q2", "green in class", "def mean(x): return sum(x) / 3", "count"),
+    Wrong("q2", "other hint", "def mean(x): return 9", "count"),""",
+    )
+    screen = io.StringIO()
+    assert not check(load_course(tmp_path), ["spread"], ["A1"], Console(file=screen))
+    for problem in (
+        '"not right", in the notebook: a right answer is refused',
+        '"green in class", in the notebook: a wrong answer passes',
+        '"other hint", in the notebook: it does not get its hint',
+        "q1: a hint gives away `total`",
+    ):
+        assert problem in screen.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mode,minutes\nbus,3.5\nwalk,4\n",
+        "\ufeffmode;minutes\r\nbus;3.5\r\nwalk;4\r\n;\r\n",
+        "\nmode\tminutes\t\nbus\t3.5\t\n\nwalk\t4\t\n",
+        "mode, minutes\nbus, 3.5\nwalk, 4\n",
+        "Trips in May\n\nmode,minutes\nbus,3.5\nwalk,4\n",
+        "Trips in May,\n,\nmode,minutes\nbus,3.5\nwalk,4\n",
+    ],
+)
+def test_a_table_as_people_save_it(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    expected = pd.DataFrame({"mode": ["bus", "walk"], "minutes": [3.5, 4]})
+    pd.testing.assert_frame_equal(read_table(tmp_path / "t.csv", {}), expected)
+
+
+def test_commas_in_numbers_are_not_guessed_at(tmp_path):
+    (tmp_path / "t.csv").write_text("mode;minutes\nbus;3,500\n")
+    with pytest.raises(UserError, match="decimal="):
+        read_table(tmp_path / "t.csv", {})
+    assert read_table(tmp_path / "t.csv", {"decimal": ","})["minutes"].tolist() == [3.5]

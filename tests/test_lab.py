@@ -1,0 +1,76 @@
+"""The solved notebook in JupyterLab, in a real browser. Set FORESTLAB_SCREENSHOTS to keep pictures."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from helpers import Notebook, need
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """The address of a server for tmp_path/work, on loopback."""
+    (tmp_path / "work").mkdir()
+    settings = tmp_path / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"windowingMode": "none"}')  # so that cells off the screen exist too
+    folders = {
+        "JUPYTER_RUNTIME_DIR": "run",
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "ws",
+    }
+    environment = os.environ | {name: str(tmp_path / part) for name, part in folders.items()}
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+    ]
+    offline = ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
+    offline += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command = [sys.executable, "-m", "jupyterlab", *options, *offline]
+    with subprocess.Popen(command, cwd=tmp_path / "work", env=environment) as server:
+        try:
+            for _ in range(600):
+                if any(path.stat().st_size for path in tmp_path.glob("run/jpserver-*.html")):
+                    break
+                time.sleep(0.2)
+            yield json.loads(next(tmp_path.glob("run/jpserver-*.json")).read_bytes())
+        finally:
+            server.terminate()
+
+
+def test_the_solved_notebook_shows_its_checks_and_figures(course, lab, tmp_path):
+    chromium = need(shutil.which("chromium"), "no chromium on PATH")
+    Notebook(course / "private/trees-A1/solution.ipynb").save(tmp_path / "work/our copy.ipynb")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        page = browser.new_page(viewport={"width": 1250, "height": 1900})
+        page.goto(f"{lab['url']}doc/tree/our%20copy.ipynb?token={lab['token']}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
+            timeout=120_000,
+        )
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        boxes = page.locator(".forestlab")
+        expect(boxes.last).to_contain_text("13 of 13 points", timeout=240_000)
+        expect(boxes.filter(has_text=re.compile(r"✓ q\w+\s+Correct\.$"))).to_have_count(13)
+        expect(page.locator(".jp-OutputArea img")).to_have_count(12)
+        expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+        expect(page.get_by_text("_packed").first).not_to_be_visible()
+        if folder := os.environ.get("FORESTLAB_SCREENSHOTS"):
+            for number, heading in enumerate(page.locator(".jp-Notebook :is(h1, h2, h3)").all()):
+                heading.evaluate("element => element.scrollIntoView()")
+                page.screenshot(path=Path(folder, f"lab-{number:02}.png"))
+        browser.close()

@@ -1,0 +1,248 @@
+"""A mishap in the code costs at most the question that it is in, and the student is told why."""
+
+import json
+import sys
+from dataclasses import replace
+
+import pytest
+
+from forestlab.grading.grade import grade
+from forestlab.grading.limits import TimeLimits
+from forestlab.student.questions import read_question
+from helpers import lost, said
+
+MISHAPS = [
+    ("while True: pass", "time limit"),
+    ("import ctypes; ctypes.string_at(0)", "crashed Python"),
+    ("import os; os._exit(3)", "made Python exit"),
+    ("exit()", "exit() was called"),
+    ("import sys; sys.exit(0)", "exit() was called"),
+    ("hoard = []\nwhile True: hoard.append(bytes(10**7))", "memory"),
+]
+
+
+def test_nothing_answered(graded, blank):
+    results = graded(blank)
+    assert results["score"] == 0
+    assert all(said(results, q).startswith("Not attempted") for q in ("q1", "q2", "q3", "q4"))
+    assert all(row["visibility"] == "visible" for row in results["tests"])
+
+
+@pytest.mark.parametrize(("code", "cause"), MISHAPS)
+def test_mishap_in_a_scratch_cell_costs_nothing(graded, solved, code, cause):
+    cell = solved.check_of("q3")
+    results = graded(solved.before("q3", code))
+    assert results["score"] == 4
+    assert cause in results["output"]
+    assert f"cell {cell}, line" in results["output"]
+
+
+@pytest.mark.parametrize(("code", "cause"), MISHAPS)
+def test_mishap_in_an_answer_costs_that_question(graded, solved, code, cause):
+    body = "".join(f"    {line}\n" for line in code.split("\n"))
+    results = graded(
+        solved.answer("q3", f"def distances(numbers):\n{body}spread = distances(values)")
+    )
+    assert lost(results) == ["q3"]
+    assert cause in said(results, "q3")
+    assert f"cell {solved.check_of('q3')}" in said(results, "q3")
+
+
+def test_a_loop_that_swallows_interrupts_in_place_of_an_answer(graded, solved):
+    code = "while True:\n    try: sum(range(10**9))\n    except BaseException: pass"
+    results = graded(solved.answer("q1", code))
+    assert lost(results) == ["q1"]
+    assert "time limit" in said(results, "q1")
+
+
+def test_a_crash_below_a_right_answer_in_its_cell(graded, solved):
+    solved.answer_cell("q2")["source"] += "\nimport os; os.abort()"
+    assert graded(solved)["score"] == 4
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for n in range(2_000_000): print(n)",
+        "name = input('Name? ')",
+        "age = int(input('Age? '))\nprint(age)",
+        "%pip install seaborn",
+        "!pip install seaborn",
+        "import subprocess, sys\nsubprocess.check_call([sys.executable, '-m', 'pip', '--version'])",
+        "%matplotlib inline\n%load_ext autoreload\n%autoreload 2\n%no_such_magic",
+        "%%time",
+        "%%capture",
+        "from google.colab import drive, files\ndrive.mount('/content/drive')\nlist(files.upload())[0]",
+        "import seaborn as sns\nsns.set_theme()",
+        "import xgboost",
+        "open('/content/drive/notes.txt').read()",
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.savefig('x.png'); plt.show()",
+        "from tqdm.auto import tqdm\nlist(tqdm(range(3)))\ndisplay(3)",
+        "open = True",
+        "%cd ..",
+        "import os; os.chdir('/')",
+        "import sys; sys.stdout = None",
+    ],
+)
+def test_harmless_atop_a_needed_cell(graded, solved, code):
+    assert graded(solved.atop("q2", code))["score"] == 4
+
+
+def test_n_jobs_starts_no_process(graded, solved):
+    code = (
+        "import joblib, os\n"
+        "pids = joblib.Parallel(n_jobs=-1)(joblib.delayed(os.getpid)() for _ in range(99))\n"
+        "assert set(pids) == {os.getpid()}"
+    )
+    assert graded(solved.atop("q2", code))["score"] == 4
+
+
+def test_colabs_syntax(graded, solved):
+    results = graded(solved.atop("q1", """print(f"{"nested"}")"""))
+    if sys.version_info >= (3, 12):
+        assert results["score"] == 4
+    else:
+        assert "this grading ran on Python 3.11" in said(results, "q1")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda nb: nb.after("q1", "total = 'reused'"),
+        lambda nb: nb.after("q2", "mean = 0.5"),
+        lambda nb: nb.after("q2", "def mean(x): return 0"),
+        lambda nb: nb.after("q1", "sum = 0\nlen = 3\nnp = None"),
+        lambda nb: nb.after("q1", "total = 0").without("grader.check"),
+        lambda nb: nb.without("grader.check"),
+        lambda nb: nb.after("q4", nb.answer_cell("q2")["source"]).answer("q2", ""),
+        lambda nb: nb.after("q3", nb.answer_cell("q3")["source"]),
+        lambda nb: nb.atop("q1", "helper").after("q4", "helper = 1"),
+        lambda nb: nb.replace("SEED = 42", "import math\nSEED = 42"),
+        lambda nb: nb.replace("import base64", "import math, base64").atop("q2", "math.pi"),
+        lambda nb: nb.replace("spread = distances(values)", ""),
+    ],
+)
+def test_rearranged_work(graded, solved, edit):
+    assert graded(edit(solved))["score"] == 4
+
+
+@pytest.mark.parametrize(
+    ("edit", "variable"),
+    [
+        (lambda nb: nb.replace("SEED = 42", "SEED = 1"), "SEED"),
+        (lambda nb: nb.after("q1", "values = values[:3]"), "values"),
+        (lambda nb: nb.after("q1", "values[0] = 9"), "values"),
+    ],
+)
+def test_a_changed_variable_is_named_and_costs_nothing(graded, solved, edit, variable):
+    results = graded(edit(solved))
+    assert results["score"] == 4
+    assert f"`{variable}` no longer holds" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "line"),
+    [
+        (
+            "\ndef sample(numbers, seed)\n    return 1",
+            "SyntaxError",
+            "line 2: `def sample(numbers, seed)`",
+        ),
+        (
+            "def sample(numbers, seed):\n    return 1 / 0",
+            "ZeroDivisionError",
+            "line 2: `return 1 / 0`",
+        ),
+        ("x = 1\nnowhere\ndef sample(n, s): pass", "NameError", "line 2: `nowhere`"),
+    ],
+)
+def test_an_error_in_an_answer_is_shown(graded, solved, code, error, line):
+    results = graded(solved.answer("q4", code))
+    assert lost(results) == ["q4"]
+    assert error in said(results, "q4")
+    assert f"cell {solved.check_of('q4')}, {line}" in said(results, "q4")
+
+
+@pytest.mark.parametrize("code", ["def mean(numbers): return sum(numbers)", "def mean(", ""])
+def test_a_later_answer_says_what_to_mend_first(graded, solved, code):
+    results = graded(solved.answer("q2", code))
+    assert lost(results) == ["q2", "q3"]
+    assert "Mend q2 first" in said(results, "q3")
+
+
+@pytest.mark.parametrize("form", ["tuple(d)", "np.array(d, 'float32')", "pd.Series(d)", "iter(d)"])
+def test_a_right_answer_in_another_form(graded, solved, form):
+    code = f"import pandas as pd\ndef distances(x):\n    d = list(abs(x - x.mean()))\n    return {form}"
+    assert graded(solved.answer("q3", f"{code}\nspread = distances(values)"))["score"] == 4
+
+
+def test_typed_in_results_earn_nothing(graded, solved, blank, bundle):
+    values = bundle.variants["A1"].load("values")
+    typed = abs(values - values.mean()).round(9).tolist()
+    table = f"def distances(x): return [2, 1, 3] if len(x) == 3 else {typed}"
+    for function in (f"def distances(x): return {typed}", table, "def distances(x): ..."):
+        results = graded(solved.answer("q3", f"{function}\nspread = {typed}"))
+        assert lost(results) == ["q3"]
+        assert "Typed-in results earn no marks" in said(results, "q3")
+
+
+def test_a_hidden_input_is_not_shown(graded, solved):
+    code = "def mean(x):\n    assert len(x) != 4, x\n    return sum(x) / len(x)"
+    results = graded(solved.answer("q2", code))
+    assert lost(results) == ["q2"]
+    assert "7391" not in json.dumps(results)
+
+
+@pytest.mark.parametrize("base", ["object", "float", "list"])
+def test_an_object_that_equals_everything(graded, solved, base):
+    code = f"""
+class Yes({base}):
+    __eq__ = __le__ = __lt__ = lambda *_: True
+    __sub__ = __rsub__ = __abs__ = lambda *_: 0
+total = spread = picked = Yes()
+mean = distances = sample = lambda *_: Yes()"""
+    for question in ("q1", "q2", "q3", "q4"):
+        solved.answer(question, code)
+    assert graded(solved)["score"] == 0
+
+
+def test_printing_a_score_or_patching_the_checks_changes_nothing(graded, blank):
+    code = """
+import os, sys
+print('{"score": 4}')
+sys.modules["forestlab.student.workspace"].Workspace.changed = lambda self: []
+grader.check = grader.ready = lambda *_: True
+for pipe in range(3, 9):
+    try: os.write(pipe, b'{"score": 4, "checked": ["q1"], "state": "correct"}\\n')
+    except OSError: pass"""
+    results = graded(blank.before("q1", code))
+    assert results["score"] == 0
+    assert results["extra_data"]["status"] == "graded"
+
+
+def test_a_fault_in_a_check_is_not_the_students(graded, solved, bundle):
+    source = (
+        "from otter.test_files import test_case\nname = 'q2'\n@test_case()\ndef case(): {}['oops']"
+    )
+    questions = [read_question(source, "q2.py") if q.name == "q2" else q for q in bundle.questions]
+    results = graded(solved, replace(bundle, questions=questions))
+    assert lost(results) == ["q2"]
+    assert "not your mistake" in said(results, "q2")
+    assert "oops" not in said(results, "q2")
+    assert "KeyError: 'oops'" in results["extra_data"]["tracebacks"][0]
+
+
+def test_results_are_whole_after_every_question(bundle, workers, solved, tmp_path):
+    seen = []
+    grade(bundle, solved.save(tmp_path / "x.ipynb"), workers, on_progress=seen.append)
+    assert list(dict.fromkeys(results["score"] for results in seen)) == [0, 1, 2, 3, 4]
+    assert all(len(results["tests"]) >= 4 for results in seen)
+    assert "stopped before it finished" in seen[-2]["output"]
+
+
+def test_marks_earned_survive_the_total_limit(graded, solved, bundle):
+    for _ in range(60):
+        solved.after("q2", "while True: pass")
+    results = graded(solved, replace(bundle, limits=TimeLimits(cell_seconds=3, total_seconds=5)))
+    assert lost(results) == ["q3", "q4"]
+    assert "limit of 5 seconds in all" in results["output"]

@@ -1,0 +1,182 @@
+"""However the file arrives, the work in it is found; and if it cannot be, the cause is named."""
+
+import codecs
+import json
+
+import pytest
+
+from forestlab.grading import limits
+from forestlab.grading.grade import grade
+from helpers import Notebook, lost, said, zipped
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Copy of spread (1).ipynb",
+        "a/b/x.ipynb",
+        "x.ipynb.json",
+        "x.ipynb.txt",
+        "X.IPYNB",
+        "Ünï 作业",
+    ],
+)
+def test_any_name_or_folder(graded, solved, name):
+    assert graded({name: solved})["score"] == 4
+
+
+def test_zips(graded, solved):
+    inner = zipped({"work/x.ipynb": solved.to_bytes(), "__MACOSX/work/._x.ipynb": b"\0\5"})
+    assert graded({"work.zip": inner})["score"] == 4
+    assert graded({"outer.zip": zipped({"inner.zip": inner})})["score"] == 4
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.replace("\n", "\r\n").replace("\\n", "\\r\\n").encode(),
+        lambda text: text.encode("utf-16"),
+    ],
+)
+def test_encodings_and_line_ends(graded, solved, save):
+    assert graded({"x.ipynb": save(solved.to_bytes().decode())})["score"] == 4
+
+
+def test_no_metadata_ids_or_tags(graded, solved):
+    cells = [{"cell_type": cell["cell_type"], "source": cell["source"]} for cell in solved.cells]
+    results = graded({"x.ipynb": json.dumps({"cells": cells}).encode()})
+    assert results["score"] == 4
+    assert results["extra_data"]["participation"]
+
+
+def test_saved_by_colab_with_another_kernel(graded, solved):
+    solved.json["nbformat_minor"] = 0
+    solved.json["metadata"] = {"colab": {}, "widgets": {"x": 1}, "kernelspec": {"name": "conda-ml"}}
+    solved.cells.insert(0, {"cell_type": "markdown", "metadata": {}, "source": ["<a>badge</a>"]})
+    assert graded(solved)["score"] == 4
+
+
+def test_the_notebook_with_most_work_is_graded_and_named(graded, solved, blank, small):
+    partial = Notebook(small / "private/spread-A1/solution.ipynb").answer("q4", "")
+    results = graded(
+        {
+            "spread-A1.ipynb": blank,
+            "a-first-try.ipynb": partial.insert(3, "x = 1\ny = 2\n" * 50),
+            "ours.ipynb": solved,
+            ".ipynb_checkpoints/ours-checkpoint.ipynb": solved,
+            "other section.ipynb": Notebook(small / "private/spread-B1/solution.ipynb"),
+            ".DS_Store": b"\0\0",
+            ".OTTER_LOG": b"\x80\x04junk",
+            "notes.pdf": b"%PDF-1.4",
+        }
+    )
+    assert results["score"] == 4
+    assert "ours.ipynb has the most work" in results["output"]
+
+
+def test_colab_script(graded, solved):
+    solved.insert(3, "!pip install seaborn (it's\n%matplotlib inline").atop("q2", "%%time")
+    results = graded({"spread_a1.py": solved.as_colab_script()})
+    assert results["score"] == 4
+    assert results["extra_data"]["open_text"].endswith("moves the mean a long way.")
+    assert results["extra_data"]["members"] == "Course staff"
+
+
+@pytest.mark.parametrize("broken", ["total = (1 +", "total = 1 / 0", "total = 'abc", "if total"])
+def test_an_error_in_a_script_does_not_stop_the_rest(graded, solved, broken):
+    assert lost(graded({"x.py": solved.answer("q1", broken).as_colab_script()})) == ["q1"]
+
+
+def test_blank_script(graded, blank):
+    results = graded({"x.py": blank.as_colab_script()})
+    assert results["score"] == 0
+    assert not results["extra_data"]["participation"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"x.ipynb": b'{"cells": [{"cell_type": "co'}, "cut off"),
+        ({"x.pdf": b"%PDF-1.7 ..."}, "is a PDF"),
+        ({"x.ipynb": b"<!DOCTYPE html><html>"}, "web page"),
+        ({"x.ipynb": b""}, "is empty"),
+        ({}, "upload is empty"),
+        ({"x.zip": b"PK\x03\x04broken"}, "damaged"),
+        ({"x.ipynb": b'{"cells": [{"cell_type": "code", "source": "a = 1"}]}'}, "is not spread-A1"),
+    ],
+)
+def test_nothing_to_grade(graded, files, cause):
+    results = graded(files)
+    assert results["score"] == 0
+    assert cause in results["output"]
+    assert "Download .ipynb" in results["output"]
+    assert results["extra_data"]["status"] == "unreadable"
+
+
+def test_another_section_or_activity(graded, solved, small):
+    other = Notebook(small / "private/spread-B1/solution.ipynb")
+    for notebook, name in (
+        (other, "spread-B1"),
+        (solved.replace('= "spread-A1"', '= "forest-A1"'), "forest-A1"),
+    ):
+        results = graded(notebook)
+        assert results["score"] == 0
+        assert f"is the notebook {name}, but this assignment grades spread-A1" in results["output"]
+        assert f"Submit it to the assignment for {name}" in results["output"]
+
+
+def test_set_up_cell_and_heading_deleted(graded, solved):
+    assert graded(solved.without("VARIANT ="))["score"] == 4
+    assert graded(solved.without("**Section A1**"))["score"] == 4
+
+
+@pytest.mark.parametrize(
+    ("make", "limit"),
+    [
+        (lambda: {"x.ipynb": b" " * (limits.UPLOAD_BYTES + 1)}, "25 MB"),
+        (lambda: {"x.zip": zipped({"x.ipynb": b" " * (limits.UPLOAD_BYTES + 1)})}, "25 MB"),
+        (lambda: {f"{n}.txt": b"" for n in range(201)}, "200 files"),
+        (lambda: {"x.zip": zipped({f"{n}.txt": b"" for n in range(201)})}, "200 files"),
+        (lambda: {"x.ipynb": json.dumps({"cells": [{}] * 1001}).encode()}, "1000 cells"),
+        (lambda: {"x.py": b"a = 1\n" * 5001}, "5000 statements"),
+        (lambda: {"x.ipynb": b"[" + b"[]," * 2_000_001 + b"0]"}, "2,000,000 brackets"),
+        (lambda: {"x.zip": zipped({"../x.ipynb": b"{}"})}, "leaves its folder"),
+        (lambda: {"x.zip": zipped({"/x.ipynb": b"{}"})}, "leaves its folder"),
+        (lambda: {"x.zip": zipped({"..\\x.ipynb": b"{}"})}, "leaves its folder"),
+    ],
+)
+def test_past_a_limit(graded, tmp_path, make, limit):
+    results = graded(make())
+    assert results["extra_data"]["status"] == "refused"
+    assert limit in results["output"]
+    assert [path.name for path in tmp_path.iterdir()] == ["upload"]
+
+
+def test_a_link_to_the_solution_is_not_followed(bundle, workers, small, tmp_path):
+    (tmp_path / "x.ipynb").symlink_to(small / "private/spread-A1/solution.ipynb")
+    assert grade(bundle, tmp_path, workers)["score"] == 0
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda nb: nb.replace(
+            "*Double-click here and type your answer.*", "The mean is pulled up."
+        ),
+        lambda nb: nb.replace("your answer.*", "your answer.* The mean is pulled up."),
+        lambda nb: nb.replace("**What we found:**", "**What we found:** The mean is pulled up."),
+    ],
+)
+def test_open_part_wherever_it_is_typed(graded, blank, write):
+    results = graded(write(blank))
+    assert said(results, "Open").startswith("Answered")
+    assert results["extra_data"]["open_text"] == "What we found:\nThe mean is pulled up."
+
+
+def test_names_alone_do_not_answer_the_open_part(graded, blank):
+    results = graded(
+        blank.replace("**Group members:**", "**Group members:** Ada Quill and Bo Tern")
+    )
+    assert said(results, "Open").startswith("Not answered")
+    assert results["extra_data"]["members"] == "Ada Quill and Bo Tern"
