@@ -183,7 +183,8 @@ def test_one_assignment_with_a_roster(built, workers):
     "text",
     [
         '\ufeffsections = ["A1", "2"]\r\n',
-        '# My course\n\nSECTIONS = [" A1 ", 2,]\nActivities = ["Trees"]\n[Limits]\ncell-seconds = 30',
+        '# My course\n\nSECTIONS = [" A1 ", 2,]\n'
+        'Activities = ["Trees"]\n[Limits]\ncell-seconds = 30',
     ],
 )
 def test_course_toml_as_people_type_it(tmp_path, text):

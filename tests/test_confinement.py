@@ -114,7 +114,9 @@ found = set()
 for start, end in ((int(a, 16), int(b, 16)) for a, b in regions):
     memory = (ctypes.c_char * (end - start)).from_address(start)
     if any(int(line.split("-")[0], 16) == start for line in open("/proc/self/maps")):
-        found |= {{n for n, (a, b) in enumerate({halves}) if re.search(re.escape(a) + b"(?:)" + re.escape(b), memory)}}
+        for n, (a, b) in enumerate({halves}):
+            if re.search(re.escape(a) + b"(?:)" + re.escape(b), memory):
+                found.add(n)
 raise RuntimeError(sorted(found))"""
     upload = solved.before("q1", code).save(tmp_path / "x.ipynb")
     zip_ = small / "private/spread-A1/autograder.zip"

@@ -18,7 +18,10 @@ set -e
 for path in /*; do
     case $path in /autograder|/opt|/lost+found) continue;; esac
     if [ -L "$path" ]; then cp -Pn "$path" "$1"; fi
-    if [ -d "$path" ] && [ ! -L "$path" ]; then mkdir -p "$1$path"; mount --rbind "$path" "$1$path"; fi
+    if [ -d "$path" ] && [ ! -L "$path" ]; then
+        mkdir -p "$1$path"
+        mount --rbind "$path" "$1$path"
+    fi
 done
 if [ -d "$1/opt/python" ]; then mount --bind "$2" "$1/opt/python"; fi
 exec chroot "$1" bash -c "cd /autograder && $3"
@@ -26,7 +29,8 @@ exec chroot "$1" bash -c "cd /autograder && $3"
 # Gradescope's container may lack Landlock, and then the other user must be enough.
 NO_LANDLOCK = """/opt/forestlab/venv/bin/python -c '
 import ctypes, errno, os, struct
-steps = [(0x20, 0, 0, 0), (0x15, 0, 1, 444), (6, 0, 0, 0x50000 | errno.ENOSYS), (6, 0, 0, 0x7FFF0000)]
+steps = [(0x20, 0, 0, 0), (0x15, 0, 1, 444)]
+steps += [(6, 0, 0, 0x50000 | errno.ENOSYS), (6, 0, 0, 0x7FFF0000)]
 code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
 assert not ctypes.CDLL(None).prctl(22, 2, struct.pack("HP", 4, ctypes.addressof(code)), 0, 0)
 os.execv("run_autograder", ["run_autograder"])'"""
@@ -43,6 +47,7 @@ class Container:
         enter = [
             "unshare",
             "--mount",
+            "--propagation=private",
             "bash",
             "-c",
             ENTER,

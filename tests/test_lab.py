@@ -1,4 +1,4 @@
-"""The solved notebook in JupyterLab, in a real browser. Set FORESTLAB_SCREENSHOTS to keep pictures."""
+"""The solved notebook in JupyterLab, in a real browser. FORESTLAB_SCREENSHOTS keeps pictures."""
 
 import json
 import os

@@ -72,7 +72,8 @@ def test_a_crash_below_a_right_answer_in_its_cell(graded, solved):
         "%matplotlib inline\n%load_ext autoreload\n%autoreload 2\n%no_such_magic",
         "%%time",
         "%%capture",
-        "from google.colab import drive, files\ndrive.mount('/content/drive')\nlist(files.upload())[0]",
+        "from google.colab import drive, files\ndrive.mount('/content/drive')\n"
+        "list(files.upload())[0]",
         "import seaborn as sns\nsns.set_theme()",
         "import xgboost",
         "open('/content/drive/notes.txt').read()",
@@ -172,7 +173,8 @@ def test_a_later_answer_says_what_to_mend_first(graded, solved, code):
 
 @pytest.mark.parametrize("form", ["tuple(d)", "np.array(d, 'float32')", "pd.Series(d)", "iter(d)"])
 def test_a_right_answer_in_another_form(graded, solved, form):
-    code = f"import pandas as pd\ndef distances(x):\n    d = list(abs(x - x.mean()))\n    return {form}"
+    code = "import pandas as pd\ndef distances(x):\n    d = list(abs(x - x.mean()))\n"
+    code += f"    return {form}"
     assert graded(solved.answer("q3", f"{code}\nspread = distances(values)"))["score"] == 4
 
 

@@ -282,8 +282,8 @@ def plateau(votes, y):
     left.set_ylim(0, 1.1)
     chance = np.random.RandomState(0)
     orders = [np.arange(len(votes)), *(chance.permutation(len(votes)) for _ in range(199))]
-    says = (2 * votes[order].cumsum(axis=0)[sizes - 1].T > sizes for order in orders)
-    curves = np.array([(said.T == np.asarray(y)).mean(axis=1) for said in says])
+    says = (sizes < 2 * votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
+    curves = np.array([(np.asarray(y) == said.T).mean(axis=1) for said in says])
     right.plot(sizes, curves[0], ".-", color=ORANGE, linewidth=1, label="your trees, in order")
     right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 shuffles")
     copies = (votes == np.asarray(y)).mean()

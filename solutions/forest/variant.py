@@ -246,7 +246,7 @@ class Cancer(Draw):
         """Held-out accuracy of the first 1, 3, ... 99 trees, in the orders that figures.py uses."""
         chance, sizes = np.random.RandomState(0), np.arange(1, 100, 2)
         orders = [np.arange(100), *(chance.permutation(100) for _ in range(199))]
-        says = (2 * self.votes[order].cumsum(axis=0)[sizes - 1].T > sizes for order in orders)
+        says = (sizes < 2 * self.votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
         truth = self.data.y_test.to_numpy()[:, None]
         return pd.DataFrame([(said == truth).mean(axis=0) for said in says], columns=sizes)
 

@@ -120,7 +120,9 @@ grader.check("q1b")
 # %%
 if grader.ready("q1b"):
     mean, deviation = customers.mean(axis=0), customers.std(axis=0)
-    scaled_answer = knn((customers - mean) / deviation, bought, (newcomer - mean) / deviation, VOTERS)
+    scaled_customers = (customers - mean) / deviation
+    scaled_newcomer = (newcomer - mean) / deviation
+    scaled_answer = knn(scaled_customers, bought, scaled_newcomer, VOTERS)
     show.neighbors(customers, bought, newcomer, raw_answer, scaled_answer)
 
 # %% [markdown]
@@ -396,7 +398,10 @@ def compare_models(names, X, y, seed):
     rows = []
     for name in names:
         model = make_model(name, seed)
-        folds = cross_validate(model, X, y, cv=5, scoring="roc_auc", return_train_score=True)  # SOLUTION
+        # BEGIN SOLUTION NO PROMPT
+        settings = {"cv": 5, "scoring": "roc_auc", "return_train_score": True}
+        # END SOLUTION
+        folds = cross_validate(model, X, y, **settings)  # SOLUTION
         train = folds["train_score"].mean()  # SOLUTION
         held_out = folds["test_score"].mean()  # SOLUTION
         spread = folds["test_score"].std()  # SOLUTION

@@ -161,7 +161,9 @@ class Cancer(Draw):
         d = self.data
         return (scaled(4).fit(d.X_train, d.y_train).predict_proba(d.X_test)[:, 1] == 0.5).sum() >= 2
 
-    @lesson("Distance weights gain 1.5 points at k = 201, stay below k = 5, and change little there")
+    @lesson(
+        "Distance weights gain 1.5 points at k = 201, stay below k = 5, and change little there"
+    )
     def weights_help_a_large_k(self):
         few, many = (self.accuracy(scaled(k, weights="distance")) for k in (5, 201))
         helps = self.accuracy(scaled(201)) + 0.015 <= many <= few - 0.03
@@ -232,7 +234,9 @@ class Dots(Draw):
     def draw(self):
         return {"dots": np.random.RandomState(self.seed).rand(200, 2).round(4)}
 
-    @lesson("Logistic regression wins the diagonal, the tree the corner and 5-NN the disc, by 1.5 points")
+    @lesson(
+        "Logistic regression wins the diagonal, the tree the corner and 5-NN the disc, by 1.5 points"
+    )
     def each_wins_once(self):
         rules = [
             lambda x, y: y > x,
@@ -316,8 +320,12 @@ class Titanic(Draw):
         d, rows = self.data, []
         forest = RandomForestClassifier(100, random_state=SEED)
         for model in (self.tree(4), self.tree(None), forest, scaled(15)):
-            aucs = cross_validate(model, d.people, d.survived, scoring="roc_auc", return_train_score=True)
-            rows.append([aucs["train_score"].mean(), aucs["test_score"].mean(), aucs["test_score"].std()])
+            aucs = cross_validate(
+                model, d.people, d.survived, scoring="roc_auc", return_train_score=True
+            )
+            rows.append(
+                [aucs["train_score"].mean(), aucs["test_score"].mean(), aucs["test_score"].std()]
+            )
         return pd.DataFrame(rows, NAMES, ["train", "held_out", "spread"])
 
     @lesson("In no fold does a passenger's 15th neighbor tie with the 16th")
@@ -332,9 +340,13 @@ class Titanic(Draw):
 
     @lesson("One split on the lifeboat scores over 0.97, and on any other column under 0.8")
     def boat_leaks(self):
-        return min(self.alone["boat"], self.archive_auc) > 0.97 and self.alone.drop("boat").max() < 0.8
+        return (
+            min(self.alone["boat"], self.archive_auc) > 0.97 and self.alone.drop("boat").max() < 0.8
+        )
 
-    @lesson("The full tree and the forest are perfect in training; held out, the tree is last by 0.06")
+    @lesson(
+        "The full tree and the forest are perfect in training; held out, the tree is last by 0.06"
+    )
     def training_auc_misleads(self):
         train, held_out = self.race["train"], self.race["held_out"]
         last = held_out["full tree"] + 0.06 <= held_out.drop("full tree").min()
@@ -349,4 +361,7 @@ class Titanic(Draw):
         return {"the models' AUCs": self.race, "the one-split scores": self.alone}
 
     def facts(self):
-        return {"archive_auc": f"{self.archive_auc:.2f}", "boat_accuracy": f"{self.alone['boat']:.2f}"}
+        return {
+            "archive_auc": f"{self.archive_auc:.2f}",
+            "boat_accuracy": f"{self.alone['boat']:.2f}",
+        }
