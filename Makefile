@@ -22,7 +22,7 @@ lab: $(VENV)/installed
 	test -e scratch/$(NOTEBOOK).ipynb || cp notebooks/$(NOTEBOOK).ipynb scratch/
 	$(BIN)/jupyter lab $(LAB_OPTIONS) scratch/$(NOTEBOOK).ipynb
 
-bench: $(VENV)/installed
+bench: build
 	$(BIN)/python benchmarks/one_upload.py
 	$(BIN)/python benchmarks/whole_class.py
 

@@ -1,0 +1,82 @@
+"""One cold grading of the trees solution on one core, beside its bare code and stock otter."""
+
+import json
+import pickle
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbformat.v4 import new_code_cell
+
+from forestlab.authoring.kernel import execute
+from forestlab.grading.bundle import Bundle
+from measure import FORESTLAB, PRIVATE, measure, pin, report
+
+ROUNDS = 5
+AUTOGRADER, SOLUTION = (PRIVATE / "trees-A1" / n for n in ("autograder.zip", "solution.ipynb"))
+
+# The solution's cells run after this, with their data and with neither checks nor figures.
+FLOOR = """
+import pickle
+
+class Nothing:
+    def __getattr__(self, name):
+        return lambda *args, **kwargs: True
+
+with open("data.pickle", "rb") as file:
+    _data = pickle.load(file)
+grader, show = Nothing(), Nothing()
+grader.load = lambda *names: [_data[n] for n in names] if names[1:] else _data[names[0]]
+"""
+STOPWATCH = """
+import time
+_marks = []
+get_ipython().events.register("pre_run_cell", lambda info: _marks.append(time.process_time()))
+"""
+
+
+def gradings(folder: Path) -> None:
+    bundle = Bundle.read(AUTOGRADER)
+    variant, total = bundle.variants["A1"], sum(question.points for question in bundle.questions)
+    data = {name: variant.load(name) for name in variant.data}
+    (folder / "data.pickle").write_bytes(pickle.dumps(data))
+    code = [cell.source for cell in nbformat.read(SOLUTION, 4).cells if cell.cell_type == "code"]
+    (folder / "floor.py").write_text("\n".join([FLOOR, *code[1:]]))
+    floor, ours, otter = [], [], []
+    for _ in range(ROUNDS):  # in turn, so that a change in the machine's load falls on all three
+        floor.append(measure([sys.executable, "floor.py"], folder))
+        ours.append(measure([*FORESTLAB, "grade", AUTOGRADER, SOLUTION, "--json"], folder))
+        assert json.loads((folder / "output.txt").read_bytes())["score"] == total
+        stock = [sys.executable, "-m", "otter", "run", "-a", AUTOGRADER, SOLUTION]
+        otter.append(measure(stock, folder))
+    bare, cpu, stock_cpu = (median(cost.cpu for cost in costs) for costs in (floor, ours, otter))
+    report("CPU seconds: the solution as a plain script", bare)
+    report("CPU seconds: forestlab grade", cpu)
+    report("CPU seconds: stock otter run", stock_cpu)
+    report("forestlab / plain script", cpu / bare, "(at most 1.3)")
+    report("forestlab / stock otter", cpu / stock_cpu, "(at most 0.65)")
+    report("Peak MB, judge and worker", max(cost.peak_mb for cost in ours), "(at most 400)")
+
+
+def share_of_checks(path: Path) -> None:
+    notebook = nbformat.read(path, 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    notebook.cells = [new_code_cell(STOPWATCH), *code, new_code_cell("print(_marks)")]
+    marks = json.loads(execute(notebook).cells[-1].outputs[0].text)
+    checks = sum(
+        end - start
+        for cell, start, end in zip(code, marks[:-1], marks[1:], strict=True)
+        if cell.source.startswith(("grader.check(", "grader.summary("))
+    )
+    report(f"CPU seconds: {path.parent.name} in a kernel, with figures", marks[-1] - marks[0])
+    report("  its checks' share", checks / (marks[-1] - marks[0]), "(at most 0.25)")
+
+
+if __name__ == "__main__":
+    pin(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        gradings(Path(scratch))
+    for solution in sorted(PRIVATE.glob("*-A1/solution.ipynb")):
+        share_of_checks(solution)
