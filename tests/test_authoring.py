@@ -147,7 +147,7 @@ def test_check_reports_each_kind_of_problem(spoil, tmp_path, small):
         """ATTEMPTS = [
     Right("q2", "not right", "def mean(x): return max(x)"),
     Wrong("q2", "green in class", "def mean(x): return sum(x) / 3", "count"),
-    Wrong("q2", "other hint", "def mean(x): return 9", "count"),""",
+    Wrong("q2", "other hint", "def mean(x): return 9", "the median"),""",
     )
     screen = io.StringIO()
     assert not check(load_course(tmp_path), ["spread"], ["A1"], Console(file=screen))

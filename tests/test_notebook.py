@@ -18,6 +18,10 @@ CELLS = {
     "hints": 'grader.hint("q1"); grader.hint("q1")',
     "unknown": 'grader.check("q9")',
     "summary": "grader.summary()",
+    "broken": "def mean(numbers) return 1",
+    "old value": 'grader.check("q2")',
+    "mended": 'def mean(x): return sum(x) / len(x)\ngrader.check("q2")',
+    "helper": 'def distances(x):\n    return x - mean(None)\ngrader.check("q3")',
 }
 
 
@@ -27,7 +31,7 @@ def shown(small):
     for source in CELLS.values():
         notebook.insert(len(notebook.cells), source)
     cells = execute(nbformat.reads(notebook.to_bytes().decode(), 4)).cells[-len(CELLS) :]
-    return {name: cell.outputs[-1].data for name, cell in zip(CELLS, cells, strict=True)}
+    return {name: cell.outputs[-1].get("data") for name, cell in zip(CELLS, cells, strict=True)}
 
 
 @pytest.mark.parametrize(
@@ -38,15 +42,18 @@ def shown(small):
             "mistake",
             "q2  Not yet: `mean([1, 2, 6])` gave 9, and should give 3.0.\n    Divide by the count.",
         ),
-        ("error", "stopped with ZeroDivisionError: division by zero (at `return 1 / 0`)"),
+        ("error", "stopped with ZeroDivisionError: division by zero (`return 1 / 0`)"),
         ("later", "Mend q2 first: this answer calls `mean`"),
         ("waiting", "Waiting  for q2"),
         ("changed", "q2  Correct.\n    Note: `SEED` no longer holds"),
-        ("stale", "Run `spread = distances(values)` first"),
+        ("stale", "ends with `spread = distances(values)`"),
         ("hints", "Hint 2 of 2: Try it on paper."),
         ("unknown", "They are: q1, q2, q3, q4"),
         ("summary", "2 of 4 points"),
         ("summary", "Download .ipynb"),
+        ("old value", "Not yet: the cell that sets `mean` stopped with an error"),
+        ("mended", "q2  Correct."),
+        ("helper", "(`return x - mean(None)`, which led to `def mean(x): return sum(x)"),
     ],
 )
 def test_message(shown, cell, text):

@@ -120,7 +120,8 @@ def test_colabs_syntax(graded, solved):
         lambda nb: nb.atop("q1", "helper").after("q4", "helper = 1"),
         lambda nb: nb.replace("SEED = 42", "import math\nSEED = 42"),
         lambda nb: nb.replace("import base64", "import math, base64").atop("q2", "math.pi"),
-        lambda nb: nb.replace("spread = distances(values)", ""),
+        lambda nb: nb.replace("spread = distances(values)", "").atop("q4", "max(spread)"),
+        lambda nb: nb.replace("SEED = 42", "").atop("q4", "SEED + 1"),
     ],
 )
 def test_rearranged_work(graded, solved, edit):

@@ -182,7 +182,8 @@ def _validate(table: dict[str, Any], where: str) -> Config:
 
 def _explain(problem: Any, where: str) -> str:
     keys = [part for part in problem["loc"] if isinstance(part, str)]
-    key, message = keys[-1], problem["msg"].removeprefix("Value error, ")
+    key, message = keys[-1], problem["msg"]
+    message = (message[0].lower() + message[1:]).removeprefix("value error, ")
     if problem["type"] == "extra_forbidden":
         near = difflib.get_close_matches(key, EXAMPLES, 1)
         if not near:
@@ -195,4 +196,4 @@ def _explain(problem: Any, where: str) -> str:
         message = "this key is missing"
     stop = "?" if "Did you mean" in message else "."
     example = f" For example: {EXAMPLES[key]}" if key in EXAMPLES else ""
-    return f"{where}, {'.'.join(keys)}: {message[0].lower()}{message[1:]}{stop}{example}"
+    return f"{where}, {'.'.join(keys)}: {message}{stop}{example}"

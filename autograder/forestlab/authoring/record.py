@@ -73,7 +73,7 @@ def record(activity: Activity, name: str, section: str, session: Session) -> Rec
             _must_pass(activity, activity.questions[question], env)
             public_labels += labels
             for function in (value for value in env.asked.values() if isinstance(value, Function)):
-                variant.shared[function.name] = [n for n in function.reads if n in variant.data]
+                variant.shared[function.name] = sorted(variant.given_names() & {*function.reads})
             results[question] = [name for name in env.asked if RESULT + name in labels]
             typed[question] = {name: key.typed[name] for name in env.asked if name in key.typed}
             answers[question] = _answers_read(activity, question, answers[question], env)

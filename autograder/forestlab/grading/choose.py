@@ -1,10 +1,10 @@
 """Picks the document to grade from an upload, and the section whose key it is graded with."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..student.variant import defined_name
 from .bundle import Bundle
 from .cells import Document, read_document
 from .roster import Student, find
@@ -83,12 +83,6 @@ def _work(bundle: Bundle, document: Document) -> tuple[int, int]:
 def _answer_names(bundle: Bundle) -> set[str]:
     answers = next(iter(bundle.variants.values())).answers
     return {name for names in answers.values() for name in names}
-
-
-def defined_name(line: str) -> str:
-    """The name that a top-level line defines, even if the rest of the line is not Python."""
-    found = re.match(r"def (\w+)|(\w+) *=(?!=)", line)
-    return (found[1] or found[2]) if found else ""
 
 
 def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> None:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from ..student.checks import NAME_REUSED
 from ..student.diagnose import RAISED
-from ..student.env import Env
+from ..student.env import MISSING, Env
 from ..student.questions import Question
-from ..student.variant import Variant
+from ..student.variant import Variant, defined_name
 from ..student.verdict import NOT_ATTEMPTED, NOT_YET, Verdict, examine, point_to_cause
 from .cells import Cell
-from .choose import defined_name
 from .runner import Step, run_cell
 from .session import OutOfTime, Session, Stopped
 
@@ -95,7 +94,7 @@ class Judge:
             return  # the same code would run into the same limit
         env = Env(self.session, self.variant)
         verdict = examine(self.questions[name], env)
-        if verdict.correct and not env.stale:
+        if verdict.correct and self._restore_results(env):
             self._ready = [*self._ready, name]
         mended: list[str] = []
         if verdict.state == NOT_YET:
@@ -109,6 +108,20 @@ class Judge:
         self._since[name] = set()
         self._fresh.add(name)
         self.on_verdict()
+
+    def _restore_results(self, env: Env) -> bool:
+        """Runs given lines that were deleted after use, as a later answer may read their results.
+
+        Returns whether the question's results are now in place.
+        """
+        lost = [line for line in env.stale if env.asked[defined_name(line)] is MISSING]
+        if not lost:
+            return not env.stale
+        with contextlib.suppress(OutOfTime):
+            steps = run_cell(self.session, Cell("a given line", "\n".join(lost), True), list)
+            problems = [step.problem for step in steps if step.problem]
+            return not problems and lost == env.stale
+        return False
 
     def _with_names_mended(self, verdict: Verdict) -> tuple[Verdict, list[str]]:
         """A second chance, if a scratch cell has taken a name that this answer relies on."""

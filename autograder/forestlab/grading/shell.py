@@ -29,6 +29,7 @@ class Shell:
         self.ipython = InteractiveShell.instance(config=config)
         self.namespace: dict[str, Any] = self.ipython.user_ns
         self.workspace = Workspace(self.namespace, data)
+        self.workspace.supply()
         self.grader = QuietGrader(data)
         self.statements: list[ast.stmt] = []
         self.filename = ""

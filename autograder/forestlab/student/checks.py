@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import typed
-from .compare import TOLERANCE, conform, matches, preview
+from .compare import TOLERANCE, WrongForm, conform, matches, preview
 from .diagnose import RAISED, Call, diagnose
 from .env import MISSING, Env, Failed, Function
 from .plain import decode, encode
@@ -31,8 +31,16 @@ def expect_call(
         failure = diagnose(env, Call(shown, function, args, outcome, want, tolerance), tip)
         failure.subject = name
         if not outcome.error:
-            failure.evidence = shown, encode(outcome.value)
+            failure.evidence = shown, encode(_in_form_of(outcome.value, want))
         raise failure
+
+
+def _in_form_of(value: Any, want: Any) -> Any:
+    """So that a mistake is known again in other containers than its author's."""
+    try:
+        return conform(value, want)
+    except WrongForm:
+        return value
 
 
 def expect_result(
@@ -65,7 +73,7 @@ def expect_number(env: Any, name: str, *, within: float = 0, tip: str = "") -> N
     """A typed number is within this much of the solution's."""
     env = Env.of(env)
     value = typed.read_number(name, _filled(env, name))
-    typed.judge(env, name, value, typed.near(value, within), tip)
+    typed.judge_number(env, name, value, within, tip)
 
 
 def expect_choice(env: Any, name: str, options: list[str], *, tip: str = "") -> None:

@@ -18,6 +18,8 @@ TOLERANCE = 1e-6
 class WrongForm(Exception):
     """The answer cannot be read as the kind of value that is wanted. Completes "It gave ..."."""
 
+    where = ""  # as in Difference
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -40,8 +42,16 @@ def conform(got: Any, like: Any) -> Any:
         return np.array(conform(got, like.tolist()))
     if isinstance(like, list | tuple):
         items = _items(got, like)
-        return type(like)(conform(item, model) for item, model in zip(items, like, strict=True))
+        return type(like)(_part(items[at], model, at) for at, model in enumerate(like))
     return _as_scalar(got, _unwrap(like))
+
+
+def _part(got: Any, like: Any, label: Any) -> Any:
+    try:
+        return conform(got, like)
+    except WrongForm as problem:
+        problem.where = f"[{label!r}]{problem.where}"
+        raise
 
 
 def _unwrap(value: Any) -> Any:
@@ -74,6 +84,8 @@ def _items(got: Any, like: Any) -> list[Any]:
     is_array = isinstance(got, np.ndarray) and got.ndim
     if (is_array or isinstance(got, list | tuple | pd.Series)) and len(got) == len(like):
         return list(got)
+    if (is_array and got.ndim == 1) or isinstance(got, list | pd.Series):
+        raise WrongForm(f"{describe(got)} where there should be {len(like)}")
     raise _wrong_form(got, like)
 
 
@@ -111,7 +123,7 @@ def _labelled_items(got: Any, like: Any, labels: list[Any]) -> list[Any]:
 
 def _as_dict(got: Any, like: dict[Any, Any]) -> dict[Any, Any]:
     items = _labelled_items(got, like, list(like))
-    return {key: conform(item, like[key]) for key, item in zip(like, items, strict=True)}
+    return {key: _part(item, like[key], key) for key, item in zip(like, items, strict=True)}
 
 
 def _as_series(got: Any, like: pd.Series) -> pd.Series:
@@ -135,10 +147,13 @@ def _as_frame(got: Any, like: pd.DataFrame) -> pd.DataFrame:
         got = {got.index.name: got.index.to_numpy(), **dict(got.items())}
     columns = _labelled_items(got, like, list(like.columns))
     pairs = zip(like.items(), columns, strict=True)
-    return pd.DataFrame({name: _as_series(column, model) for (name, model), column in pairs})
+    return pd.DataFrame({name: _part(column, model, name) for (name, model), column in pairs})
 
 
 def _as_set(got: Any, like: frozenset[Any]) -> frozenset[Any]:
+    match got:
+        case (np.ndarray() as positions,) if isinstance(got, tuple):  # as np.where gives them
+            got = positions
     if isinstance(got, np.ndarray | pd.Series):
         got = got.tolist()
     if isinstance(got, list | tuple | frozenset):

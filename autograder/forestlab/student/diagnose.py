@@ -1,17 +1,20 @@
 """Recognises why a function gave the wrong thing, as a teaching assistant would."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
-from .compare import WrongForm, conform, difference, matches, preview
+from .compare import Difference, WrongForm, conform, difference, matches, preview
 from .env import Env, Failed, Function, Outcome
-from .plain import decode, encode
+from .plain import Opaque, decode, encode
+from .reading import CLASS_NAME, parameters, visible_slip
 from .variant import RESULT
 
 TYPED_IN = "results typed in"
 RAISED = "an error in the answer"
 ALTERED = "changed its input"
-ROUNDING = 0.0051  # what rounding to two places can move a number by
+ROUNDING = 0.051  # what rounding to one place can move a number by
+UNCALLED = re.compile(r"(gave a |')(builtin_function_or_method|method|function)\b")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,13 @@ def diagnose(env: Env, call: Call, tip: str) -> Failed:
             "That would spoil the data for later cells. Work on a copy, made with `.copy()`.",
             ALTERED,
         )
-    cause = _global_used(env, call) or _known_mistake(env, call) or _slip(env, call)
+    source, reads = call.function.source, call.function.reads
+    cause = (
+        _global_used(env, call)
+        or visible_slip(source, lambda name: name in reads and isinstance(env.get(name), Function))
+        or _known_mistake(env, call)
+        or _slip(env, call)
+    )
     mistake, advice = cause or ("", tip)
     if call.outcome.error and not mistake:
         mistake = RAISED
@@ -47,32 +56,51 @@ def _seen(call: Call) -> str:
     try:
         found = difference(conform(got, call.want), call.want, call.tolerance)
     except WrongForm as problem:
-        return f"{call.shown} gave {problem}. It should give {preview(call.want)}."
+        part = f", at `{problem.where}` in its result" if problem.where else ""
+        return f"{call.shown} gave {problem}{part}. It should give {preview(call.want)}."
     assert found is not None
     digits = 4 if preview(found.got) != preview(found.want) else 8
-    part = f"`result{found.where}` = " if found.where else ""
+    part = f" at `{found.where}` in its result" if found.where else ""
     got_text, want_text = preview(found.got, digits), preview(found.want, digits)
-    return f"{call.shown} gave {part}{got_text}, and should give {want_text}."
+    return f"{call.shown} gave {got_text}{part}, and should give {want_text}."
 
 
 def _global_used(env: Env, call: Call) -> tuple[str, str] | None:
-    allowed = env.variant.shared.get(call.function.name, [])
-    for name in call.function.reads:
-        if name in env.variant.data and name not in allowed:
-            return "a global in place of a parameter", (
-                f"It uses the notebook's `{name}`, whatever it is passed. "
-                "Inside the function, use the parameters on its `def` line."
-            )
-    return None
+    given = env.variant.given_names() - set(env.variant.shared.get(call.function.name, []))
+    return next((_uses_global(name) for name in call.function.reads if name in given), None)
+
+
+def _uses_global(name: str) -> tuple[str, str]:
+    return "a global in place of a parameter", (
+        f"It uses the notebook's `{name}`, whatever it is passed. "
+        "Inside the function, use the parameters on its `def` line, and what you make from them."
+    )
 
 
 def _known_mistake(env: Env, call: Call) -> tuple[str, str] | None:
-    """The author's wrong attempt that gave this same output, if there is one."""
-    for known in env.variant.key.wrong.get(call.shown, []):
-        theirs = decode(known["value"])
-        if not call.outcome.error and matches(call.outcome.value, theirs, call.tolerance):
+    """The author's wrong attempt that gave this output, or else went wrong in the same place."""
+    if call.outcome.error:
+        return None
+    attempts = [
+        (known, decode(known["value"])) for known in env.variant.key.wrong.get(call.shown, [])
+    ]
+    for known, theirs in attempts:
+        if matches(call.outcome.value, theirs, call.tolerance):
             return known["name"], known["hint"]
+    own = _departure(call.outcome.value, call)
+    if own and own.where and not isinstance(own.got, int | str):  # those coincide by chance
+        for known, theirs in attempts:
+            other = _departure(theirs, call)
+            if other and other.where == own.where and matches(own.got, other.got, call.tolerance):
+                return known["name"], known["hint"]
     return None
+
+
+def _departure(value: Any, call: Call) -> Difference | None:
+    try:
+        return difference(conform(value, call.want), call.want, call.tolerance)
+    except WrongForm:
+        return None
 
 
 def _slip(env: Env, call: Call) -> tuple[str, str] | None:
@@ -88,7 +116,16 @@ def _slip(env: Env, call: Call) -> tuple[str, str] | None:
             )
         return "no return", "End the function with a `return` that every path reaches."
     if "NameError" in outcome.error:
-        return "an undefined name", "Check that name's spelling, and run the cell that defines it."
+        listed = ", ".join(f"`{name}`" for name in parameters(function.source))
+        return "an undefined name", (
+            f"`{function.name}` is passed {listed}. Did you mean one of those? " * bool(listed)
+            + "If the name is right, define it, or run the cell that does."
+        )
+    if UNCALLED.search(_seen(call)):
+        return "no brackets", "A function or a method is named but never called. Add its `()`."
+    for name in function.reads:
+        if isinstance(value := env.get(name), Opaque) and CLASS_NAME.fullmatch(value.kind):
+            return _uses_global(name)  # such as a model that an earlier cell fitted
     if outcome.error:
         return None
     if _repeats_another_answer(env, call):
@@ -98,18 +135,25 @@ def _slip(env: Env, call: Call) -> tuple[str, str] | None:
         )
     if outcome.altered:
         return ALTERED, "It also changed the data that it was passed. Work on a `.copy()`."
-    if outcome.random or _varies(call):
+    if not outcome.random and (kept := _collects_in(env, call)):
+        return "a list outside the function", (
+            f"`{kept}` is made outside the function, so it keeps what earlier calls put in it. "
+            "Make it inside."
+        )
+    if outcome.random or not _same_text(function.observe(*call.args).value, outcome.value):
         return "unseeded randomness", (
             "It draws random numbers without the seed, so every run differs. "
             "Pass the seed wherever the task says, as in `random_state=seed`."
         )
-    if matches(outcome.value, call.want, ROUNDING) and _is_rounded(encode(outcome.value)):
+    if "round(" in function.source and matches(outcome.value, call.want, ROUNDING):
         return "rounded", "That is close. Return the full value, without rounding."
     return None
 
 
-def _varies(call: Call) -> bool:
-    return not _same_text(call.function.observe(*call.args).value, call.outcome.value)
+def _collects_in(env: Env, call: Call) -> str:
+    added_to = re.findall(r"(\w+)\.(?:append|add|extend)\(", call.function.source)
+    outside = (name for name in added_to if name in call.function.reads)
+    return next((name for name in outside if isinstance(env.get(name), list | frozenset)), "")
 
 
 def _same_text(first: Any, second: Any) -> bool:
@@ -125,9 +169,3 @@ def _repeats_another_answer(env: Env, call: Call) -> bool:
     right = env.variant.key.right
     others = (decode(value) for label, value in right.items() if label.startswith(labels))
     return any(matches(got, other, 1e-4) for other in others) and not matches(got, call.want, 1e-4)
-
-
-def _is_rounded(encoded: Any) -> bool:
-    if isinstance(encoded, dict | list):
-        return all(map(_is_rounded, encoded.values() if isinstance(encoded, dict) else encoded))
-    return not isinstance(encoded, float) or encoded == round(encoded, 5)

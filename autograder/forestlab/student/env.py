@@ -6,7 +6,7 @@ from typing import Any
 
 from .plain import decode, encode
 from .variant import Variant, code_lines
-from .workspace import Observer, Workspace
+from .workspace import MAX_SOURCE, Observer, Workspace
 
 VARIANTS_FOLDER = "variants"
 
@@ -49,13 +49,14 @@ class Function:
     empty: bool  # it does nothing, or is as the notebook gave it
     holes: bool  # a `...` is left in it
     reads: tuple[str, ...]
+    source: str
 
     def observe(self, *args: Any, **kwargs: Any) -> Outcome:
         named = {key: encode(value) for key, value in kwargs.items()}
         reply = self.observer.call(self.name, [encode(arg) for arg in args], named)
         try:
             flags = (bool(reply[flag]) for flag in ("printed", "altered", "random"))
-            return Outcome(decode(reply["value"]), str(reply["error"])[:600], *flags)
+            return Outcome(decode(reply["value"]), str(reply["error"])[:800], *flags)
         except (KeyError, TypeError, ValueError):
             raise unreadable() from None
 
@@ -100,7 +101,8 @@ class Env:
                 "source": str(source),
             }:
                 empty = empty or code_lines(source) == self.variant.skeletons.get(name)
-                return Function(name, self.observer, empty, holes, tuple(map(str, reads)))
+                names = tuple(map(str, reads))
+                return Function(name, self.observer, empty, holes, names, source[:MAX_SOURCE])
             case {"value": value}:
                 try:
                     return decode(value)
@@ -109,8 +111,8 @@ class Env:
         raise unreadable()
 
     def is_blank(self, name: str) -> bool:
-        value = self.get(name)
-        return value is None or value is ... or (isinstance(value, Function) and value.empty)
+        value = self.get(name, ...)
+        return value is ... or (isinstance(value, Function) and value.empty)
 
     def changed(self) -> list[str]:
         reply = self.observer.changed()

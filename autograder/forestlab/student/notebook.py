@@ -8,11 +8,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from IPython import get_ipython
+
 from .display import BLUE, STYLES, show_box, show_verdict
 from .env import Env
 from .questions import read_question
+from .unrun import Unrun
 from .variant import Variant
-from .verdict import CORRECT, Verdict, examine, point_to_cause
+from .verdict import CORRECT, NOT_YET, Verdict, examine, point_to_cause
 from .workspace import Workspace
 
 OTTER = "otter-grader==7.0.0"
@@ -25,6 +28,10 @@ def start(
 ) -> tuple["Grader", "Figures"]:
     _install_otter()
     grader = (kind or Grader)(Path(folder), namespace)
+    grader.workspace.supply()
+    if shell := get_ipython():
+        shell.events.register("pre_run_cell", grader.unrun.before_cell)
+        shell.events.register("post_run_cell", grader.unrun.after_cell)
     show_box("Ready.", [f"This is {grader.variant.name}, for section {grader.variant.section}."])
     return grader, Figures(Path(folder, "figures.py"), grader)
 
@@ -50,6 +57,8 @@ class Grader:
             name: read_question((folder / "tests" / f"{name}.py").read_text("utf-8"), name)
             for name in self.variant.answers
         }
+        answers = [name for names in self.variant.answers.values() for name in names]
+        self.unrun = Unrun(namespace, answers)
         self._passed: dict[str, Env] = {}
         self._plain_forms: dict[str, tuple[Any, Any]] = {}
         self._hints_shown: dict[str, int] = {}
@@ -78,13 +87,13 @@ class Grader:
         for name in map(self._known, questions):
             if not name:
                 return False
-            if (name not in self._passed or self._passed[name].stale) and not self.verdict(
-                name
-            ).correct:
+            settled = name in self._passed and not self._passed[name].stale
+            if not settled and not self.verdict(name).correct:
                 show_box("Waiting", [f"for {name}. When its check is green, run this cell again."])
                 return False
             for line in self._passed[name].stale:
-                show_box("Waiting", [f"for {name}'s result on your data. Run `{line}` first."])
+                advice = f"See that its cell ends with `{line}`, and run it again."
+                show_box("Waiting", [f"for {name}'s result on your data. {advice}"])
                 return False
         return True
 
@@ -113,6 +122,11 @@ class Grader:
         env = Env(self.workspace, self.variant)
         verdict = examine(self.questions[name], env)
         point_to_cause(verdict, self.variant, self.verdict)
+        for answer in self.variant.answers[name]:
+            if answer in self.unrun and (verdict.correct or verdict.subject == answer):
+                seen = f"the cell that sets `{answer}` stopped with an error when it last ran."
+                advice = "Read the last line of that error, mend the cell, and run it again."
+                verdict = Verdict(name, NOT_YET, seen, advice, subject=answer)
         self._passed.pop(name, None)
         if verdict.correct:
             self._passed[name] = env
@@ -154,8 +168,9 @@ class Figures:
                 figure(*map(self._grader.plain_form, args), **kwargs)
             except Exception as error:
                 lines = [
-                    f"`show.{name}` could not draw what it was passed ({error}).",
-                    "Run the cells above again, in order. A figure never costs marks.",
+                    f"`show.{name}` could not draw what it was passed. {str(error)[:400]}",
+                    "If you changed this cell, look there. If not, run the cells above again, in "
+                    "order. A figure never costs marks.",
                 ]
                 show_box("No figure:", lines, facts={"no figure": name})
 

@@ -15,6 +15,7 @@ from .env import Env, Failed
 from .variant import TYPED
 
 STEPS = 20  # grid points on each side of a number, out to its tolerance
+MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,39 @@ def read_choice(name: str, value: Any, options: list[str]) -> str:
     raise Failed(seen, f"Choose one of {listed}, in quotes.", "not one of the options", name)
 
 
-def near(value: float, within: float) -> list[str]:
+def near(value: float, within: float, steps: int = STEPS) -> list[str]:
     """The grid point at a number, then the others within the tolerance of it."""
     if not within:
         return [f"{value + 0.0:.10g}"]
     at = round(value * STEPS / within)
-    return [str(at + step) for step in sorted(range(-STEPS, STEPS + 1), key=abs)]
+    return [str(at + step) for step in sorted(range(-steps, steps + 1), key=abs)]
+
+
+def judge_number(env: Env, name: str, value: float, within: float, tip: str) -> None:
+    try:
+        judge(env, name, value, near(value, within), tip)
+    except Failed as failure:
+        if not failure.mistake and within:
+            failure.mistake, failure.advice = _near_miss(env, name, value, within) or ("", tip)
+        raise
+
+
+def _near_miss(env: Env, name: str, value: float, within: float) -> tuple[str, str] | None:
+    def is_near(number: float, slack: float) -> bool:
+        readings = near(number, within, round(STEPS * max(slack / within, 1)))
+        return env.variant.key.right[TYPED + name] in _digests(env, name, readings)
+
+    places = len(f"{value:f}".rstrip("0").partition(".")[2])
+    rounding = 0.5 * 10**-places
+    if places and rounding <= MOST_ROUNDING * within and is_near(value, rounding):
+        return "too few decimals", "That is close. Keep more decimals."
+    if is_near(value / 100, 0):
+        return "a percentage", "That looks like a percentage. Divide it by a hundred."
+    return None
 
 
 def judge(env: Env, name: str, value: float | str, readings: list[str], tip: str) -> None:
-    salt = f"{env.variant.name}/{name}/"
-    digests = [hashlib.sha256((salt + text).encode()).hexdigest()[:16] for text in readings]
-    label = TYPED + name
+    digests, label = _digests(env, name, readings), TYPED + name
     if env.variant.key.expected(label, Typed(value, digests[0])) in digests:
         return
     shown = f'"{value}"' if isinstance(value, str) else f"{value:.10g}"
@@ -71,3 +93,8 @@ def judge(env: Env, name: str, value: float | str, readings: list[str], tip: str
     failure = Failed(f"`{name}` is {shown}, which is not right.", advice, mistake, name)
     failure.evidence = label, digests[0]
     raise failure
+
+
+def _digests(env: Env, name: str, readings: list[str]) -> list[str]:
+    salt = f"{env.variant.name}/{name}/"
+    return [hashlib.sha256((salt + text).encode()).hexdigest()[:16] for text in readings]

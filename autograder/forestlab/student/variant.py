@@ -1,6 +1,7 @@
 """One section's edition of an activity: its data, and the key that its checks compare with."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,10 +36,13 @@ class Variant:
     results: dict[str, list[str]]  # and the names that given code computes from them
     skeletons: dict[str, list[str]]  # the functions to fill in, as they are handed out
     has_open_part: bool
-    shared: dict[str, list[str]] = field(default_factory=dict)  # data that a solution may read
+    shared: dict[str, list[str]] = field(default_factory=dict)  # given names that a solution reads
 
     def load(self, *names: str) -> Any:
         return load(self.data, *names)
+
+    def given_names(self) -> set[str]:
+        return {*self.data, *(name for names in self.results.values() for name in names)}
 
     def to_json(self) -> str:
         fields = {**vars(self), "key": {"right": self.key.right, "wrong": self.key.wrong}}
@@ -61,3 +65,9 @@ def load(data: dict[str, Any], *names: str) -> Any:
 
 def code_lines(source: str) -> list[str]:
     return [code for line in source.split("\n") if (code := line.split("#")[0].strip())]
+
+
+def defined_name(line: str) -> str:
+    """The name that a top-level line defines, even if the rest of the line is not Python."""
+    found = re.match(r"def (\w+)|(\w+) *=(?!=)", line)
+    return (found[1] or found[2]) if found else ""

@@ -5,6 +5,7 @@ observes, and answers in JSON. Judging is done from these observations, elsewher
 """
 
 import contextlib
+import copy
 import dis
 import inspect
 import io
@@ -22,6 +23,8 @@ import pandas as pd
 
 from .plain import decode, encode
 
+MAX_SOURCE = 5000
+
 
 class Observer(Protocol):
     def look(self, name: str) -> Any: ...
@@ -33,6 +36,11 @@ class Workspace:
     def __init__(self, namespace: dict[str, Any], data: dict[str, Any]) -> None:
         self.namespace = namespace
         self.given = {name: decode(value) for name, value in data.items()}
+
+    def supply(self) -> None:
+        """Sets the given variables ahead of their cells, so that deleting one costs nothing."""
+        for name, value in self.given.items():
+            self.namespace.setdefault(name, copy.deepcopy(value))
 
     def look(self, name: str) -> dict[str, Any]:
         if name not in self.namespace:
@@ -105,7 +113,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 def _source(function: FunctionType) -> str:
     try:
-        return inspect.getsource(function)[:5000]
+        return inspect.getsource(function)[:MAX_SOURCE]
     except (OSError, SyntaxError, tokenize.TokenError):  # made by exec, say
         return ""
 
@@ -161,13 +169,19 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
     else:
         text = f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
     own = [
-        (frame.f_code.co_filename, line)
+        (frame.f_code, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals is namespace
     ]
     if not own:
         return text
-    filename, line = own[-1]
-    code = linecache.getline(filename, line).strip()[:120]
-    place = f"{filename[4:-1]}, line {line}:" if filename.startswith("<at ") else "at"
-    return f"{text} ({place} `{code}`)"
+    # The line at fault may be the one that passed a helper the wrong thing.
+    in_functions = [(code, line) for code, line in own if not code.co_name.startswith("<")]
+    callers = [(code, line) for code, line in in_functions if code is not in_functions[-1][0]]
+    return f"{text} ({', which led to '.join(_quote(*at) for at in [*callers[-1:], own[-1]])})"
+
+
+def _quote(code: CodeType, line: int) -> str:
+    filename = code.co_filename
+    place = f"{filename[4:-1]}, line {line}: " if filename.startswith("<at ") else ""
+    return f"{place}`{linecache.getline(filename, line).strip()[:120]}`"

@@ -1,0 +1,66 @@
+"""Slips that show in a function's source. They explain a failure, and never cause one."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Callable
+
+CLASS_NAME = re.compile(r"([A-Z][a-z]+){2,}")
+
+
+def parse_function(source: str) -> ast.FunctionDef | None:
+    try:
+        node = ast.parse(textwrap.dedent(source)).body[0]
+    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
+        return None
+    return node if isinstance(node, ast.FunctionDef) else None
+
+
+def parameters(source: str) -> list[str]:
+    function = parse_function(source)
+    return [parameter.arg for parameter in function.args.args] if function else []
+
+
+def visible_slip(source: str, is_function: Callable[[str], bool]) -> tuple[str, str] | None:
+    """The slip's name and its mend."""
+    if not (function := parse_function(source)):
+        return None
+    for node in ast.walk(function):
+        match node:
+            case ast.BinOp(op=ast.BitXor(), right=ast.Constant()):
+                return "^ for a power", "In Python `^` is not a power. Write `**`."
+            case ast.For(body=body) if any(isinstance(step, ast.Return) for step in body):
+                return "return inside the loop", (
+                    "The `return` is inside the loop, which then runs only once. "
+                    "Move it left, in line with the `for`."
+                )
+            case ast.BoolOp(values=values):
+                if name := _first_name(values, is_function):
+                    return _uncalled(name)
+            case ast.If(test=ast.Name(id=name)) if is_function(name):
+                return _uncalled(name)
+            case ast.Call(args=args) if name := _first_name(args, CLASS_NAME.fullmatch):
+                return _uncalled(name)
+    loops = [step for step in function.body if isinstance(step, ast.For)]
+    filled = {_appended_to(node) for loop in loops for node in ast.walk(loop)}
+    for step in function.body:
+        if loops and (name := _appended_to(step)) and name not in filled:
+            return "append outside the loop", (
+                f"`{name}.append` is outside the loop, so it runs only once. Indent it."
+            )
+    return None
+
+
+def _first_name(nodes: list[ast.expr], fits: Callable[[str], object]) -> str:
+    return next((node.id for node in nodes if isinstance(node, ast.Name) and fits(node.id)), "")
+
+
+def _uncalled(name: str) -> tuple[str, str]:
+    return "no brackets", f"`{name}` is named but never called. Put round brackets after it."
+
+
+def _appended_to(node: ast.AST) -> str:
+    match node:
+        case ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append"))):
+            return name
+    return ""
