@@ -1,6 +1,7 @@
 """`grade-class` beside `nbgrader autograde`, on the same 20 uploads and two cores."""
 
 import csv
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -46,5 +47,6 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     pin(2)
+    os.environ["PATH"] += os.pathsep + os.path.dirname(sys.executable)  # nbgrader runs alembic
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

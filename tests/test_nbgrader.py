@@ -5,6 +5,7 @@ import csv
 import importlib.util
 import io
 import json
+import os
 import re
 import shutil
 import sqlite3
@@ -34,7 +35,9 @@ def mean(numbers):
 def nbgrader(*args, cwd):
     need(importlib.util.find_spec("nbgrader"), "nbgrader is not installed")
     command = [sys.executable, "-m", "nbgrader", *args]
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # for alembic
+    environment = os.environ | {"PATH": path}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -212,7 +215,7 @@ def test_a_new_course_gets_a_lock_and_a_config_that_any_name_leaves_valid(own_co
     forestlab("nbgrader", "hub", cwd=own_course)
     config = (own_course / "hub/nbgrader_config.py").read_text("utf-8")
     assert 'course_id = "trees-2-forêts"\n' in config
-    assert '[seeds.spread."1.2".Numbers]' in (own_course / "course.lock").read_text()
+    assert '[seeds.spread."1.2".numbers]' in (own_course / "course.lock").read_text()
     assert (own_course / "hub/source/spread-1.2/spread-1.2.ipynb").exists()
 
 

@@ -61,7 +61,7 @@ applicants
 # | `income` | **continuous** | cuts midway between neighbouring *distinct* values | 10, 20, 40: at 15 or 30 |
 #
 # **Predict:** which column offers the most splits? Then count them for the table above.
-# `applicants.nunique()` counts each column's distinct values.
+# `applicants.nunique()` counts each column's distinct values. In Python a power is `**`, not `^`.
 
 # %%
 job_splits = 2 ** (applicants["job"].nunique() - 1) - 1  # SOLUTION
@@ -133,12 +133,12 @@ def commonest(y):
 def best_split(X, y):
     best, lowest = None, np.inf  # the best pair so far, and its score
     for column in X.columns:
-        # BEGIN SOLUTION
         for threshold in midpoints(X[column]):
+            # BEGIN SOLUTION
             score = weighted_gini(y, X[column] <= threshold)
             if score < lowest:
                 best, lowest = (column, threshold), score
-        # END SOLUTION
+            # END SOLUTION
     return best
 
 
@@ -159,11 +159,10 @@ if grader.ready("q2a"):
 # A tree is a split with a smaller tree on each side, so `grow` can call itself. `depth` is the
 # number of questions that it may still ask.
 #
-# 1. If `depth` is 0, or `cannot_split(X, y)`, return a leaf: just `commonest(y)`.
-# 2. Otherwise get the `best_split`, and work out `goes_left`. Then `X[goes_left]` and
-#    `y[goes_left]` are the left side's rows, and `~goes_left` picks the right side's.
-# 3. Return a dict with the four keys below. Under `"left"` and `"right"` put what `grow` gives for
-#    that side's rows, with one question fewer to ask.
+# - `stop`: true if `depth` is 0, or if `cannot_split(X, y)`. The tree is then just a leaf.
+# - `goes_left`: True or False for each row, as in q2a. Then `X[goes_left]` and `y[goes_left]` are
+#   the left side's rows, and `~goes_left` picks the right side's.
+# - `left` and `right`: what `grow` gives for that side's rows, with one question fewer to ask.
 #
 # A tree of depth 1 looks like `{"column": "age", "threshold": 9.5, "left": 1, "right": 0}`.
 #
@@ -172,15 +171,14 @@ if grader.ready("q2a"):
 
 # %%
 def grow(X, y, depth):
-    # BEGIN SOLUTION
-    if depth == 0 or cannot_split(X, y):
+    stop = depth == 0 or cannot_split(X, y)  # SOLUTION
+    if stop:
         return commonest(y)
     column, threshold = best_split(X, y)
-    goes_left = X[column] <= threshold
-    left = grow(X[goes_left], y[goes_left], depth - 1)
-    right = grow(X[~goes_left], y[~goes_left], depth - 1)
+    goes_left = X[column] <= threshold  # SOLUTION
+    left = grow(X[goes_left], y[goes_left], depth - 1)  # SOLUTION
+    right = grow(X[~goes_left], y[~goes_left], depth - 1)  # SOLUTION
     return {"column": column, "threshold": threshold, "left": left, "right": right}
-    # END SOLUTION
 
 
 DEPTH = 3
@@ -239,8 +237,8 @@ held_out = {
 show.baseline(on_training, held_out)
 
 # %% [markdown]
-# **Notice** that {{ full_leaves }} leaves lose to one rule on new passengers: most of those leaves
-# describe accidents of the training rows. Always score a simple **baseline** first. (Even in
+# **Notice** that the full tree, with its {{ full_leaves }} leaves, loses to one rule on new passengers. Most
+# leaves describe accidents of the training rows. Always score a simple **baseline** first. (Even in
 # training the tree falls short of 100%, because some passengers are alike in every column and met
 # different fates.)
 #
@@ -265,12 +263,11 @@ SETTINGS = [
 ]
 
 # %% [markdown]
-# Each `setting` is a dict, and `DecisionTreeClassifier(random_state=seed, **setting)` makes a tree
-# with it. For each one, append:
+# The loop fits a tree with each setting. Find:
 #
-# - to `leaves`, the tree's `.get_n_leaves()`, once you have fitted it with `.fit(X, y)`;
-# - to `accuracy`, the **mean** of `cross_val_score(tree, X, y, cv=5)`. That trains on four fifths of
-#   the rows and scores on the rest, five times over, so the held-out rows stay unseen.
+# - `size`: its number of leaves, from the tree's method `get_n_leaves`;
+# - `score`: the **mean** of `cross_val_score(tree, X, y, cv=5)`. That trains on four fifths of the
+#   rows and scores on the rest, five times over, so the held-out rows stay unseen.
 #
 # **Predict:** sketch accuracy against the number of leaves. Where is the peak?
 
@@ -279,11 +276,11 @@ SETTINGS = [
 def pruning_curve(X, y, settings, seed):
     leaves, accuracy = [], []
     for setting in settings:
-        # BEGIN SOLUTION
         tree = DecisionTreeClassifier(random_state=seed, **setting).fit(X, y)
-        leaves.append(tree.get_n_leaves())
-        accuracy.append(cross_val_score(tree, X, y, cv=5).mean())
-        # END SOLUTION
+        size = tree.get_n_leaves()  # SOLUTION
+        score = cross_val_score(tree, X, y, cv=5).mean()  # SOLUTION
+        leaves.append(size)
+        accuracy.append(score)
     return leaves, accuracy
 
 
@@ -297,8 +294,8 @@ if grader.ready("q3a"):
     show.pruning_curves(SETTINGS, pruning, on_training["one rule"])
 
 # %% [markdown]
-# **Notice** that each of the four can lift the tree above the one rule, and that each can be
-# overdone. The best tree has only a small fraction of the full tree's leaves.
+# **Notice** that each of the four can lift the tree above the one rule, and that the hardest
+# pruning gives some of that back. The best tree has only a small fraction of the full tree's leaves.
 #
 # ### q3b. Post-prune on paper
 #
@@ -369,7 +366,7 @@ bags = grader.load("bags")
 print(len(bags), "bags of", len(bags[0]), "draws. The first begins", bags[0][:12])
 
 # %% [markdown]
-# `bag` is an array of $n$ row numbers, each from 0 to $n - 1$. Return the row numbers that are
+# `bag` is an array of row numbers, each from 0 to `len(bag) - 1`. Return the row numbers that are
 # **not** in it, as a list or a set. For the bag `[3, 0, 0, 3]` they are 1 and 2.
 #
 # **Predict:** what share of the rows does a bag miss: about 5%, 20%, 35% or 50%?
@@ -397,8 +394,8 @@ if grader.ready("q4a"):
 # ### q4b. A tree for every bag
 #
 # For each bag, fit a new `DecisionTreeClassifier(random_state=seed)` on that bag's rows, repeats
-# included, and append its `.predict(X_new)` to `votes`. `X.iloc[bag]` picks rows by their numbers,
-# from a table or from its labels.
+# included, and append its `.predict(X_new)` to `votes`. `X.iloc[bag]` picks the bag's rows, and
+# `y.iloc[bag]` their labels.
 #
 # **Predict:** will the trees disagree a little on every patient, or a lot on a few?
 
@@ -540,8 +537,8 @@ if grader.ready("q4b", "q5a"):
 # %% [markdown] tags=["open"]
 # ## Part 6. Change the recipe (6 minutes, for participation)
 #
-# Change one thing about your forest. Predict what it does to the single trees *and* to their vote,
-# then compare with your plot in q4c. Some starting points:
+# Change one thing about your forest. Predict what it does to the single trees, to how often they
+# agree, *and* to their vote. Some starting points:
 #
 # - a real random forest: `my_setting = {"max_features": 5}`;
 # - trees that ask one question: `my_setting = {"max_depth": 1}`;
@@ -566,8 +563,7 @@ my_bags, my_setting = bags, {}
 my_bags = [bag[:20] for bag in bags]
 # END SOLUTION
 
-if my_setting or my_bags is not bags:
-    show.own_forest(X_train, y_train, X_test, y_test, my_bags, my_setting)
+show.own_forest(X_train, y_train, X_test, y_test, bags, my_bags, my_setting, SEED)
 
 # %% [markdown]
 # **What happened, and why we think it did:**

@@ -192,6 +192,12 @@ ATTEMPTS = [
         counts(income="d"),
         "That is the number of distinct incomes. A cut goes between two neighbouring ones.",
     ),
+    Mistake(
+        "q1a",
+        "mirror images and one more",
+        counts(job="2**k - 1"),
+        "That still counts each grouping twice, and one with an empty side. Swapping the sides does not make a new split.",
+    ),
     Right("q1a", "by formula", counts()),
     Right(
         "q1a",
@@ -211,7 +217,7 @@ ATTEMPTS = [
         "q2a",
         "lowest never updated",
         best_split(keep="best = column, threshold"),
-        "That is the last split that was tried. When you replace `best`, put its score in `lowest` too.",
+        "That is the last split that was tried. Compare inside the inner loop, and when you replace `best`, put its score in `lowest` too.",
     ),
     Mistake(
         "q2a",
@@ -256,6 +262,12 @@ ATTEMPTS = [
         best_split(goes_left="[X[column][i] <= threshold for i in range(len(X))]"),
         "row labels have gaps",
     ),
+    Wrong(
+        "q2a",
+        "rounded",
+        best_split(keep="best, lowest = (column, round(threshold, 1)), score"),
+        "without rounding",
+    ),
     Right(
         "q2a",
         "the last of a tie",
@@ -294,7 +306,7 @@ def best_split(X, y):
         "q2b",
         "and, not or",
         grow(stop="depth == 0 and cannot_split(X, y)"),
-        "Stop with `commonest(y)` at depth 0",
+        "either is enough",
     ),
     Mistake(
         "q2b",
@@ -333,6 +345,10 @@ def best_split(X, y):
         "of both `X` and `y`",
     ),
     Wrong("q2b", "a global", grow(table="people_train, survived_train"), GLOBAL),
+    Wrong(
+        "q2b", "cannot_split not called", grow(stop="depth == 0 or cannot_split"), "never called"
+    ),
+    Wrong("q2b", "the root's split", grow().replace("best_split(X, y)", "first_split"), GLOBAL),
     Right(
         "q2b",
         "loc and mode",
@@ -386,6 +402,13 @@ def best_split(X, y):
     ),
     Wrong("q3a", "no random_state", pruning(options="**setting"), UNSEEDED),
     Wrong("q3a", "the global seed", pruning(options="random_state=SEED, **setting"), GLOBAL),
+    Wrong("q3a", "method not called", pruning(size="tree.get_n_leaves"), "never called"),
+    Wrong(
+        "q3a",
+        "append outside the loop",
+        pruning().replace("        accuracy.", "    accuracy."),
+        "outside the loop",
+    ),
     Right(
         "q3a",
         "set_params",
@@ -470,6 +493,14 @@ def best_split(X, y):
         "That is a True or False for each row. Return the numbers of the rows that are True.",
     ),
     Wrong("q4a", "a global", left_out(rows="set(range(len(X_train))) - set(bag)"), GLOBAL),
+    Wrong(
+        "q4a",
+        "a list outside",
+        "kept = []\n" + left_out(rows="kept.extend(set(range(len(bag))) - set(bag)) or kept"),
+        "Make it inside",
+    ),
+    Wrong("q4a", "n from the task", left_out(rows="set(range(n)) - set(bag)"), "is passed `bag`"),
+    Right("q4a", "np.where", left_out(rows="np.where(np.bincount(bag, minlength=len(bag)) == 0)")),
     Right("q4a", "a list", left_out()),
     Right("q4a", "setdiff1d", left_out(rows="np.setdiff1d(np.arange(bag.size), bag)")),
     Mistake(
@@ -556,7 +587,13 @@ def best_split(X, y):
         majority(says="votes.sum(axis=0) > 50"),
         "No patient gets a 1. There can be any number of trees: `len(votes)` says how many.",
     ),
-    Wrong("q4c", "a global", majority(says="test_votes.mean(axis=0) > 0.5"), "for each column"),
+    Wrong("q4c", "a global", majority(says="test_votes.mean(axis=0) > 0.5"), GLOBAL),
+    Wrong(
+        "q4c",
+        "an if on the array",
+        majority(says="1 if votes.mean(axis=0) > 0.5 else 0"),
+        "needs no `if`",
+    ),
     Right("q4c", "a loop", majority()),
     Right("q4c", "True and False", majority(says="2 * votes.sum(axis=0) > len(votes)")),
     Right("q4c", "commonest", majority(says="np.apply_along_axis(commonest, 0, votes)")),
@@ -597,6 +634,8 @@ def best_split(X, y):
         oob(accuracy="round(6 * share)"),
         "That is a number of rows. Divide it by how many rows there are.",
     ),
+    Wrong("q4d", "a percentage", oob(accuracy="round(100 * share)"), "looks like a percentage"),
+    Wrong("q4d", "one decimal", oob(accuracy="round(share, 1)"), "Keep more decimals"),
     Right("q4d", "a fraction", oob(accuracy="round(6 * share) / 6")),
     Right("q4d", "two decimals, cut off", oob(accuracy="int(100 * share) / 100")),
     Mistake(

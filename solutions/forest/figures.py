@@ -164,6 +164,12 @@ def pruning_curves(settings, curve, rule_accuracy):
     ax.set(xscale="log", xlabel="Leaves (log scale)", ylabel="Cross-validated accuracy")
     ax.set_xticks([2, 5, 10, 20, 50, 100, 200], [2, 5, 10, 20, 50, 100, 200])
     ax.set_title("Four ways to get a smaller tree")
+    best = accuracy.argmax()
+    text = ", ".join(f"{name}={value}" for name, value in settings[best].items())
+    ax.annotate(
+        text, (leaves[best], accuracy[best]), (0, 9), textcoords="offset points", ha="center"
+    )
+    ax.margins(y=0.12)
     _percent(ax.yaxis)
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
@@ -205,10 +211,10 @@ def instability(models, X_test):
 
 
 def _draw_votes(figure, ax, votes, edges):
-    ax.pcolormesh(votes, cmap=ListedColormap([BLUE, PALE_ORANGE]), edgecolors=edges, vmin=0, vmax=1)
+    ax.pcolormesh(votes, cmap=ListedColormap([PALE_ORANGE, BLUE]), edgecolors=edges, vmin=0, vmax=1)
     ax.set_xticks([])
     ax.invert_yaxis()
-    _key(figure, [("says malignant (0)", BLUE), ("says benign (1)", PALE_ORANGE)])
+    _key(figure, [("says malignant (0)", PALE_ORANGE), ("says benign (1)", BLUE)])
 
 
 def bootstrap(bags, left_out):
@@ -243,9 +249,13 @@ def _accuracy(says, y):
     return np.mean(np.ravel(says) == np.asarray(y))
 
 
-def committee(votes, says, y, title="The trees alone, and together"):
+def committee(votes, says, y):
     """The accuracy of each tree alone, and of their vote."""
-    _, ax = _panels(size=(8, 3.3))
+    _committee(_panels(size=(8, 3.3))[1], votes, says, y, "The trees alone, and together")
+    plt.show()
+
+
+def _committee(ax, votes, says, y, title):
     alone, together = (votes == np.asarray(y)).mean(axis=1), _accuracy(says, y)
     scores, counts = np.unique(alone, return_counts=True)
     ax.bar(scores, counts, 0.8 / len(y), color=PALE_BLUE, edgecolor=BLUE, label="single trees")
@@ -255,7 +265,6 @@ def committee(votes, says, y, title="The trees alone, and together"):
     _percent(ax.xaxis)
     ax.yaxis.set_major_locator(plt.MaxNLocator(integer=True))
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
 
 
 def three_scores(train_says, oob_says, y_train, test_says, y_test):
@@ -285,7 +294,7 @@ def plateau(votes, y):
     says = (sizes < 2 * votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
     curves = np.array([(np.asarray(y) == said.T).mean(axis=1) for said in says])
     right.plot(sizes, curves[0], ".-", color=ORANGE, linewidth=1, label="your trees, in order")
-    right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 shuffles")
+    right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 orders")
     copies = (votes == np.asarray(y)).mean()
     right.axhline(copies, color=GREY, linestyle="--", label="copies of one average tree")
     right.set(title="Your forest", xlabel="Trees", ylabel="Accuracy on held-out patients")
@@ -295,9 +304,29 @@ def plateau(votes, y):
     plt.show()
 
 
-def own_forest(X_train, y_train, X_test, y_test, bags, setting):
-    """The open part's forest. Each tree has its own seed, so that max_features can differ."""
+def own_forest(X_train, y_train, X_test, y_test, bags, my_bags, setting, seed):
+    """The open part's forest, below the one of part 4."""
+    if not isinstance(setting, dict):
+        raise ValueError('`my_setting` should be a dict, with a colon: {"max_depth": 1}.')
+    if not setting and my_bags is bags:
+        print("`my_bags` and `my_setting` are as given. Change one, and run this cell again.")
+        return
+    if not np.ndim(my_bags[0]):
+        raise ValueError("`my_bags` should be a list of bags. Mind the brackets in the examples.")
     X, y, new = np.asarray(X_train), np.asarray(y_train), np.asarray(X_test)
-    trees = (DecisionTreeClassifier(**{"random_state": n, **setting}) for n in range(len(bags)))
-    said = np.array([t.fit(X[b], y[b]).predict(new) for t, b in zip(trees, bags, strict=True)])
-    committee(said, 2 * said.sum(axis=0) > len(said), y_test, "Your own recipe")
+    forests = {}
+    for title, rows, own in (("As in part 4", bags, {}), ("Your own recipe", my_bags, setting)):
+        # With one seed, every tree would pick the same features to look at.
+        seeds = range(len(rows)) if "max_features" in own else [seed] * len(rows)
+        trees = (DecisionTreeClassifier(**{"random_state": n, **own}) for n in seeds)
+        said = [
+            tree.fit(X[bag], y[bag]).predict(new) for tree, bag in zip(trees, rows, strict=True)
+        ]
+        forests[title] = np.array(said)
+    _, axes = _panels(2, 1, size=(8, 5), sharex=True)
+    for ax, (title, said) in zip(axes, forests.items(), strict=True):
+        ones = said.mean(axis=0)
+        agree = np.mean(ones**2 + (1 - ones) ** 2)
+        title = f"{title}: two trees agree on {agree:.1%} of patients"
+        _committee(ax, said, 2 * ones > 1, y_test, title)
+    plt.show()

@@ -1,7 +1,4 @@
-"""How each section's data is drawn, and what it must show. Each lesson is a claim of the text.
-
-RATES
-"""
+"""How each section's data is drawn, and what it must show. Each lesson is a claim of the text."""
 
 from functools import cached_property
 
@@ -298,7 +295,7 @@ class Cancer(Draw):
 class Toy(Draw):
     """Five trees and six rows, for OOB on paper. Like a full tree, each knows its own bag."""
 
-    tries = 20_000  # each costs microseconds
+    tries = 100_000  # each costs microseconds
 
     def draw(self):
         chance = np.random.RandomState(self.seed)
@@ -312,7 +309,9 @@ class Toy(Draw):
     def missed(bags):
         return np.array([[row not in bag for row in range(6)] for bag in bags])
 
-    @lesson("Every toy row has an untied OOB vote, and each common slip gives a different number")
+    @lesson(
+        "No toy OOB vote is tied, one outvotes a wrong tree, and each slip gives another number"
+    )
     def slips_are_told_apart(self):
         toy = self.data.toy
         missed, right = self.missed(toy["bags"]), np.equal(toy["votes"], toy["classes"])
@@ -322,7 +321,10 @@ class Toy(Draw):
         oob, pooled = np.mean(2 * ayes > voters), ayes.sum() / voters.sum()
         slips = [oob, 1 - oob, pooled, 1]
         all_trees_are_right = (right.sum(axis=0) >= 3).all()
-        return oob > 0.5 and all_trees_are_right and np.diff(sorted(slips)).min() > 0.03
+        outvoted = ((2 * ayes > voters) & (ayes < voters)).any()
+        return (
+            oob > 0.5 and all_trees_are_right and outvoted and np.diff(sorted(slips)).min() > 0.03
+        )
 
     def distinct(self):
         return {"the toy forest's bags": self.data.toy["bags"]}

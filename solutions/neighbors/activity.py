@@ -56,7 +56,8 @@ SEED = 42  # leave this as it is, so that your results match the checks
 #
 # **Predict:** to a shopkeeper, which column sets these two furthest apart? And to the formula?
 #
-# Work out both numbers to **two decimals**. You may type a sum such as `(3**2 + 4**2) ** 0.5`.
+# Work out both numbers to **two decimals**. You may type a sum such as `(3**2 + 4**2) ** 0.5`:
+# a power is `**`, not `^`.
 #
 # - `distance`: the distance between Ana and Ben, on the numbers as they stand;
 # - `income_percent`: the percentage (0 to 100) of the **sum of squares** that comes from income.
@@ -218,9 +219,9 @@ if grader.ready("q2b"):
 #
 # ### q2c. Read your plot
 #
-# - `chosen_k`: the k that you should use. Near the top the scores are close, so read the labels.
-# - `high_variance_end`: the end of the k axis where predictions would change most if the model got
-#   other training rows. Answer `"small"` or `"large"`, in quotes.
+# - `chosen_k`: the k with the highest score on rows that it did not store. The top few are close, so read the labels.
+# - `high_variance_end`: the end of the k axis with high **variance**, where predictions would change
+#   most if the model got other training rows. Answer `"small"` or `"large"`, in quotes.
 
 # %%
 chosen_k = KS[int(np.argmax(k_scores))]  # SOLUTION
@@ -253,7 +254,7 @@ grader.check("q3a")
 # ### q3b. The nearest and the farthest
 #
 # For each number of columns, the given lines draw 500 random points and set the first one apart.
-# Find the Euclidean distance from `point` to each row of `others`, as in q1b. Append the
+# Find the Euclidean distance from `point` to each row of `others`, the way you did in q1b. Append the
 # **smallest distance divided by the largest**. Near 0, this ratio says that the nearest point
 # stands out; near 1, that it is hardly nearer than any other.
 #
@@ -355,8 +356,8 @@ if grader.ready("q4a"):
 #
 # ## Part 5. Which model should you use? (12 minutes)
 #
-# Who survived the Titanic? These are the 1,043 passengers whose age, fare and port are known
-# (Harrell and Cason, Vanderbilt), in random order. We have added a few random days to each age, so
+# Who survived the Titanic? These are the 1,043 passengers with complete records (Harrell and Cason,
+# Vanderbilt), in random order, with `sex` 1 for female. We have added a few random days to each age, so
 # that no two passengers tie as neighbors. `make_model` builds any of four candidates.
 
 # %%
@@ -381,10 +382,8 @@ people.head(3)
 # We score by **AUC**: the chance that a model rates a random survivor above a random victim. A
 # coin gets 0.5, and a perfect ranking 1.
 #
-# Call `cross_validate(model, X, y, ...)` with `cv=5`, `scoring="roc_auc"` and
-# `return_train_score=True`. Every model then gets the same five **stratified** folds, each with the
-# same share of survivors. The result is a dict, whose `"train_score"` and `"test_score"` are arrays
-# of five AUCs. Record:
+# `cross_validate` gives every model the same five **stratified** folds, each with the same share of
+# survivors. `folds["train_score"]` and `folds["test_score"]` are then arrays of five AUCs. Record:
 #
 # - `train`: the mean of the training scores;
 # - `held_out`: the mean of the test scores;
@@ -398,10 +397,7 @@ def compare_models(names, X, y, seed):
     rows = []
     for name in names:
         model = make_model(name, seed)
-        # BEGIN SOLUTION NO PROMPT
-        settings = {"cv": 5, "scoring": "roc_auc", "return_train_score": True}
-        # END SOLUTION
-        folds = cross_validate(model, X, y, **settings)  # SOLUTION
+        folds = cross_validate(model, X, y, cv=5, scoring="roc_auc", return_train_score=True)
         train = folds["train_score"].mean()  # SOLUTION
         held_out = folds["test_score"].mean()  # SOLUTION
         spread = folds["test_score"].std()  # SOLUTION
@@ -473,9 +469,14 @@ if grader.ready("q5b"):
 # ## Part 6. Break k-NN your own way (6 minutes, for participation)
 #
 # Change the tumour data so that scaled 5-NN and a forest react differently. Some starting points:
-# add 60 copies of one weak column, such as `texture error`; type one absurd value into a few
-# columns; flip a fifth of the training labels; keep only your two favourite columns. Staff read
-# this part, and an honest surprise is worth as much as a success.
+#
+# - keep only your favourite columns: `my_train, my_test = my_train[columns], my_test[columns]`,
+#   where `columns` is a list such as `["mean area", "mean texture"]`;
+# - flip the first 80 training labels: `my_labels.iloc[:80] = 1 - my_labels.iloc[:80]`;
+# - put an absurd value in 20 columns of one row: `my_train.iloc[0, :20] = 1e6`;
+# - add many copies of a weak column, to both tables: `my_train["copy 1"] = my_train["texture error"]`.
+#
+# Staff read this part, and an honest surprise is worth as much as a success.
 #
 # **Our change, and what we predict:**
 #
@@ -485,8 +486,7 @@ if grader.ready("q5b"):
 # <!-- END SOLUTION -->
 
 # %%
-my_train, my_labels, my_test = X_train.copy(), y_train.copy(), X_test.copy()
-rng = np.random.default_rng(SEED)  # for example, rng.normal(size=len(my_train))
+my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # fresh copies
 
 # Make your change here. Both tables must end up with the same columns.
 # BEGIN SOLUTION
@@ -495,7 +495,8 @@ for table in (my_train, my_test):
         table[f"copy {copy}"] = table["texture error"]
 # END SOLUTION
 
-show.before_and_after((X_train, y_train, X_test), (my_train, my_labels, my_test), y_test, SEED)
+as_given = grader.load("X_train", "y_train", "X_test")
+show.before_and_after(as_given, (my_train, my_labels, my_test), y_test, SEED)
 
 # %% [markdown]
 # **What happened, and what we would check before using k-NN on a new table:**

@@ -341,6 +341,14 @@ ATTEMPTS = [
     ),
     Wrong("q2a", "the model returned", scaled_knn(result="model"), "return its `.predict(X_test)`"),
     Wrong("q2a", "the global k", scaled_knn(settings="K"), GLOBAL),
+    Wrong(
+        "q2a",
+        "scaler not called",
+        scaled_knn(
+            result="make_pipeline(StandardScaler, model).fit(X_train, y_train).predict(X_test)"
+        ),
+        "`StandardScaler` is named but never called",
+    ),
     Right("q2a", "two steps", scaled_knn()),
     Right(
         "q2a",
@@ -429,7 +437,7 @@ ATTEMPTS = [
         "q3a",
         "divided, not rooted",
         "cube_side = 0.01 / cube_columns",
-        "That is next to nothing. Do not divide by the number of columns or raise to it: take that root.",
+        "That is next to nothing. Do not divide by the number of columns or raise to it: take that root, with brackets round the fraction in the power.",
     ),
     Mistake(
         "q3a",
@@ -450,6 +458,7 @@ ATTEMPTS = [
         "That is a percentage of the range. Give the length itself, between 0 and 1.",
     ),
     Wrong("q3a", "a power, not a root", "cube_side = 0.01**cube_columns", "take that root"),
+    Wrong("q3a", "no brackets", "cube_side = 0.01**1/cube_columns", "with brackets"),
     Right("q3a", "three decimals", "cube_side = round(0.01 ** (1 / cube_columns), 3)"),
     Right("q3a", "by logarithms", "cube_side = np.exp(np.log(0.01) / cube_columns)"),
     Mistake(
@@ -589,6 +598,12 @@ ATTEMPTS = [
     ),
     Wrong("q5a", "a global", race(data="people[:100], survived[:100]"), GLOBAL),
     Wrong("q5a", "the global seed", race(seed="SEED"), GLOBAL),
+    Mistake(
+        "q5a",
+        "spread of one number",
+        race(spread="unseen.mean().std()"),
+        "A mean is one number, and has no spread. Take `.std()` of the five test scores.",
+    ),
     Right(
         "q5a", "explicit folds", race(cv="StratifiedKFold(5)", data="X.to_numpy(), y.to_numpy()")
     ),

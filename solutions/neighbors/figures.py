@@ -115,7 +115,7 @@ def k_curve(ks, scores, X, y):
         ax.annotate(
             f"{score:.3f}",
             (k, score),
-            (-8, -16),
+            (-10, -17),
             textcoords="offset points",
             ha="center",
             color=BLUE,
@@ -244,21 +244,28 @@ def single_columns(scores, survived):
 def before_and_after(before, after, y_test, seed):
     """Each of the two is (training table, training labels, held-out table)."""
     if all(old.equals(new) for old, new in zip(before, after, strict=True)):
-        print("Nothing is changed yet. Make your change above, and run this cell again.")
+        print(
+            "`my_train`, `my_labels` and `my_test` are as given. Change them, and run this again."
+        )
         return
-    scores = {
-        name: [
-            model.fit(train, labels).score(test, y_test) for train, labels, test in (before, after)
-        ]
-        for name, model in _rivals(seed).items()
-    }
-    _, ax = _panels(1, 6.5, 3.2)
-    for (name, pair), (colour, line) in zip(scores.items(), LINES, strict=True):
-        label = f"{name}: {pair[0]:.3f} to {pair[1]:.3f}"
-        ax.plot(["As given", "After your change"], pair, line, color=colour, label=label)
-    ax.set(title="What did your change do?", ylabel="Held-out accuracy")
-    ax.margins(x=0.15, y=0.15)
-    ax.legend(frameon=False)
+    train, labels, test = after
+    if np.ndim(train) != 2 or np.ndim(test) != 2:
+        raise ValueError("One column is not a table. Pick columns with double brackets.")
+    if isinstance(train, pd.DataFrame) and (lone := set(train) ^ set(pd.DataFrame(test))):
+        raise ValueError(f"Only one of the tables has {lone.pop()!r}. Change both alike.")
+    if len(train) != len(labels) or len(test) != len(y_test):
+        raise ValueError("Keep a label for each training row, and keep every held-out row.")
+    _, axes = _panels(2, 9, 2.4, sharex=True, sharey=True)
+    for ax, (name, model) in zip(axes, _rivals(seed).items(), strict=True):
+        guesses = (
+            model.fit(np.asarray(X), y).predict(np.asarray(new)) for X, y, new in (before, after)
+        )
+        wrong = [(guess != y_test).sum() for guess in guesses]
+        bars = ax.barh(["As given", "After your change"], wrong, color=[BLUE, ORANGE], height=0.55)
+        ax.bar_label(bars, padding=3)
+        ax.set(title=name, xlabel=f"Wrong diagnoses, of {len(y_test)} held out", ylim=(1.5, -0.5))
+        ax.margins(x=0.15)
+        ax.locator_params(axis="x", integer=True)
     plt.show()
 
 
@@ -290,4 +297,5 @@ def costs(sizes, seed):
     left.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     right.set_title("Predicting for 1,000 new rows")
     left.legend(frameon=False)
+    left.figure.get_layout_engine().set(wspace=0.1)
     plt.show()

@@ -1,7 +1,4 @@
-"""How each section's data is drawn, and what it must show. Each lesson is a claim of the text.
-
-RATES
-"""
+"""How each section's data is drawn, and what it must show. Each lesson is a claim of the text."""
 
 from functools import cached_property
 

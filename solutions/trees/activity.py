@@ -13,6 +13,8 @@
 # | 3 min | 20 min | 11 min | 9 min | 10 min | 7 min |
 
 # %%
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
@@ -63,7 +65,8 @@ SEED = 42  # leave this as it is, so that your results match the checks
 # | Right child | {{ right_0 }} | {{ right_1 }} |
 #
 # Work out the three numbers below, and type each to three decimals. Python makes a fine
-# calculator: you may type a sum such as `(2/5)**2 + 0.1` in place of a number.
+# calculator: you may type a sum such as `(2/5)**2 + 0.1` in place of a number. A power is
+# `**`, not `^`.
 
 # %%
 parent, left, right = grader.load("parent", "left", "right")  # the table's rows, as lists
@@ -81,19 +84,18 @@ grader.check("q1a")
 # %% [markdown]
 # ### q1b. Gini, for any node
 #
-# Now teach it to the computer. `counts` is a list with the number of rows in each class, such as
-# `[3, 1]` or `[2, 0, 6]`: there can be any number of classes. Return the Gini impurity, not
-# rounded. An empty node, such as `[0, 0]`, has impurity 0.
+# Now teach it to the computer. `counts` is a list or an array with the number of rows in each
+# class, such as `[3, 1]` or `[2, 0, 6]`: there can be any number of classes. Return the Gini
+# impurity, not rounded. An empty node, such as `[0, 0]`, has impurity 0.
 
 
 # %%
 def gini(counts):
-    # BEGIN SOLUTION
-    total = sum(counts)
-    if total == 0:
+    if sum(counts) == 0:
         return 0.0
-    return 1 - sum((count / total) ** 2 for count in counts)
-    # END SOLUTION
+    shares = np.array(counts) / sum(counts)
+    impurity = 1 - (shares**2).sum()  # SOLUTION
+    return impurity
 
 
 # %%
@@ -102,10 +104,9 @@ grader.check("q1b")
 # %% [markdown]
 # ### q1c. Two other measures
 #
-# - **Entropy** is $-\sum_k p_k \log_2 p_k$. Use `np.log2`, and skip any class with no rows.
+# - **Entropy** is $-\sum_k p_k \log_2 p_k$. Use `np.log2`. A class with no rows has no logarithm, so
+#   leave it out: `shares[shares > 0]` keeps the others.
 # - **Error** is $1 - \max_k p_k$: the share that you get wrong by guessing the commonest class.
-#
-# As before, take any number of classes, and give 0 for an empty node.
 #
 # **Predict:** as a node goes from all class 0 to all class 1, where is each measure highest? Which
 # of the three is made of straight lines?
@@ -113,15 +114,20 @@ grader.check("q1b")
 
 # %%
 def entropy(counts):
+    if sum(counts) == 0:
+        return 0.0
+    shares = np.array(counts) / sum(counts)
     # BEGIN SOLUTION
-    shares = [count / sum(counts) for count in counts if count > 0]
-    return -sum(share * np.log2(share) for share in shares)
+    present = shares[shares > 0]
+    return -(present * np.log2(present)).sum()
     # END SOLUTION
 
 
 def error(counts):
+    if sum(counts) == 0:
+        return 0.0
     # BEGIN SOLUTION
-    return 1 - max(counts) / sum(counts) if sum(counts) else 0.0
+    return 1 - max(counts) / sum(counts)
     # END SOLUTION
 
 
@@ -149,7 +155,8 @@ loans
 # Splitting on `home_owner` turns the parent `[7, 3]` (repaid, defaulted) into the children
 # `[[3, 0], [4, 3]]`. A split can have any number of children. Complete its three scores:
 #
-# - `gain`: the parent's **entropy**, minus the children's entropies weighted by their sizes;
+# - `gain`: the parent's **entropy**, minus the children's entropies weighted by their sizes
+#   (`np.average(values, weights=sizes)` is a weighted mean);
 # - `split_info`: the entropy of the list of the children's *sizes*, which is high when a split
 #   shatters the rows into many small groups;
 # - `gain_ratio`: `gain` divided by `split_info`.
@@ -160,10 +167,8 @@ loans
 # %%
 def score_split(parent, children):
     sizes = [sum(child) for child in children]
-    # BEGIN SOLUTION NO PROMPT
-    after = sum(size * entropy(child) for size, child in zip(sizes, children, strict=True))
-    # END SOLUTION
-    gain = entropy(parent) - after / sum(sizes)  # SOLUTION
+    entropies = [entropy(child) for child in children]
+    gain = entropy(parent) - np.average(entropies, weights=sizes)  # SOLUTION
     split_info = entropy(sizes)  # SOLUTION
     gain_ratio = gain / split_info  # SOLUTION
     return {"gain": gain, "split_info": split_info, "gain_ratio": gain_ratio}
@@ -178,15 +183,15 @@ if grader.ready("q1c", "q1d"):
 
 # %% [markdown]
 # **Notice** that the ID wins on gain: ten children of one row each are perfectly pure, and say
-# nothing about the next customer. Gain ratio cuts its lead, but it still beats home owner and
-# marital status. No formula replaces taking the ID out of the table. Notice too that error gives
-# home owner no gain at all, although no home owner defaulted.
+# nothing about the next customer. Gain ratio puts income first, which is the question to ask, but
+# the ID still beats home owner and marital status. No formula replaces taking the ID out of the
+# table. Notice too that error gives home owner no gain at all, although no home owner defaulted.
 #
 # ### q1e. Where should a number be cut?
 #
-# From here the rows are 569 breast tumours, with 30 measurements each (Wolberg, Mangasarian and
-# Street). Class 0 is malignant and class 1 benign. Your section has its own 70% of the rows for
-# training; the other 30% are **held out** for testing.
+# From here the rows are 569 breast tumours, with 30 measurements of their cells (Wolberg,
+# Mangasarian and Street; "worst" means largest). Class 0 is malignant and class 1 benign. Your
+# section has its own 70% of the rows for training; the other 30% are **held out** for testing.
 
 # %%
 X_train, y_train, X_test, y_test = grader.load("X_train", "y_train", "X_test", "y_test")
@@ -196,23 +201,29 @@ radius, diagnosis = grader.load("radius", "diagnosis")  # one training column an
 # To split on a number, a tree tries every **midpoint** between neighbouring distinct values: for
 # the values 4, 1, 2, 2 it tries 1.5 and 3. Rows with `value <= threshold` go left.
 #
-# `values` and `labels` are numpy arrays. Return the midpoints in rising order, and the weighted
-# **Gini** of the split at each. Useful: `np.unique(values)` gives the distinct values, sorted, and
-# `np.bincount(labels[values <= threshold])` counts the classes on the left.
+# `values` and `labels` are numpy arrays, and the loop gives you each pair of neighbours. Find:
+#
+# - `threshold`: their midpoint;
+# - `left_counts` and `right_counts`: the class counts on each side. `labels[values <= threshold]`
+#   picks the labels on the left, and `np.bincount(some_labels, minlength=2)` counts the classes;
+# - `score`: the split's weighted **Gini**, as you did on paper.
 #
 # **Predict:** will the best threshold be near an end of the range, or well inside it?
 
 
 # %%
 def sweep_thresholds(values, labels):
-    distinct = np.unique(values)
-    thresholds = (distinct[:-1] + distinct[1:]) / 2  # SOLUTION
-    scores = []
-    # BEGIN SOLUTION
-    for threshold in thresholds:
-        sides = [np.bincount(labels[values <= threshold]), np.bincount(labels[values > threshold])]
-        scores.append(sum(side.sum() * gini(side) for side in sides) / len(labels))
-    # END SOLUTION
+    thresholds, scores = [], []
+    for low, high in pairwise(np.unique(values)):
+        threshold = (low + high) / 2  # SOLUTION
+        left_counts = np.bincount(labels[values <= threshold], minlength=2)  # SOLUTION
+        right_counts = np.bincount(labels[values > threshold], minlength=2)  # SOLUTION
+        # BEGIN SOLUTION NO PROMPT
+        weighted = sum(left_counts) * gini(left_counts) + sum(right_counts) * gini(right_counts)
+        # END SOLUTION
+        score = weighted / len(labels)  # SOLUTION
+        thresholds.append(threshold)
+        scores.append(score)
     return thresholds, scores
 
 
@@ -244,7 +255,8 @@ DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16]
 #
 # For each depth, fit `DecisionTreeClassifier(max_depth=depth, random_state=seed)` on the training
 # rows. Append its accuracy on the training rows to one list, and on the held-out rows to the other.
-# `tree.fit(X, y)` trains a tree, and `tree.score(X, y)` gives its accuracy.
+# `tree.fit(X_train, y_train)` trains a tree, and `tree.score` takes the same two kinds of argument
+# and gives its accuracy on them.
 #
 # **Predict:** sketch both accuracies against depth, for the flipped labels. Can a tree reach 100%
 # on labels that are partly random?
@@ -355,8 +367,8 @@ if grader.ready("q2c"):
 # `max_features` features, picked at random. A tree's sample misses about a third of the rows, so
 # every row can be tested on the trees that never saw it: that is the **out-of-bag (OOB)** score.
 #
-# We are back to the clean labels. **Predict:** can 100 overgrown trees beat the single tree with
-# the best held-out score in q2a? Then read this cell, since you will write its twin, and run it.
+# We are back to the clean labels. **Predict:** can 100 overgrown trees beat the best held-out score
+# in the left panel of your q2a plot?
 
 # %%
 N_TREES = 100
@@ -374,7 +386,8 @@ def tree_votes(forest, X):
 
 # %% [markdown]
 # **Notice** that the forest wins, though we let the tree peek at the held-out rows for its depth.
-# And the OOB score came close to the held-out one, using no held-out rows at all.
+# And the OOB estimate came within two points of the held-out one, using no held-out rows at all.
+# (One held-out patient is 0.6 points, so do not make much of small gaps.)
 #
 # ### q3a. How alike are the trees?
 #
@@ -397,10 +410,9 @@ grader.check("q3a")
 # %% [markdown]
 # ### q3b. Sweep `max_features`
 #
-# For each value in `options`, fit a forest on the training rows as we did above, with
-# `n_estimators=n_trees`, `max_features=max_features`, `oob_score=True` and `random_state=seed`.
-# Get its `tree_votes` on the **held-out** rows, and record:
+# The loop fits a forest for each value in `options`. Find:
 #
+# - `votes`: that forest's `tree_votes` on the **held-out** rows;
 # - `correlation`: the `mean_correlation` of those votes;
 # - `one_tree`: the mean accuracy of one tree, which is the share of all the votes that are right
 #   (compare the votes with `np.asarray(y_test)`);
@@ -413,12 +425,10 @@ grader.check("q3a")
 def sweep_features(X_train, y_train, X_test, y_test, options, n_trees, seed):
     rows = []
     for max_features in options:
-        # BEGIN SOLUTION
         forest = RandomForestClassifier(
             n_estimators=n_trees, max_features=max_features, oob_score=True, random_state=seed
         ).fit(X_train, y_train)
-        votes = tree_votes(forest, X_test)
-        # END SOLUTION
+        votes = tree_votes(forest, X_test)  # SOLUTION
         correlation = mean_correlation(votes)  # SOLUTION
         one_tree = (votes == np.asarray(y_test)).mean()  # SOLUTION
         oob = forest.oob_score_  # SOLUTION
@@ -468,12 +478,10 @@ people_train.head()
 # %% [markdown]
 # ### q4a. Three ways to measure importance
 #
-# Fit `RandomForestClassifier(n_estimators=n_trees, random_state=seed)` on the training rows. Then:
-#
-# - `impurity` is `forest.feature_importances_`: each feature's share of all the Gini gain;
+# - `impurity` is each feature's share of all the Gini gain, which the forest has noted down;
 # - `on_train` is the **permutation importance** on the training rows: the accuracy lost when one
-#   column is shuffled. Use
-#   `permutation_importance(forest, X, y, n_repeats=5, random_state=seed).importances_mean`;
+#   column is shuffled. That is the `.importances_mean` of
+#   `permutation_importance(forest, X_train, y_train, n_repeats=5, random_state=seed)`;
 # - `on_test` is the same on the held-out rows, for the same forest.
 #
 # **Predict:** where will each decoy rank among the nine features? Think back to the customer ID.
@@ -481,12 +489,12 @@ people_train.head()
 
 # %%
 def importances(X_train, y_train, X_test, y_test, n_trees, seed):
-    # BEGIN SOLUTION
     forest = RandomForestClassifier(n_estimators=n_trees, random_state=seed).fit(X_train, y_train)
+    # BEGIN SOLUTION NO PROMPT
     seen = permutation_importance(forest, X_train, y_train, n_repeats=5, random_state=seed)
     unseen = permutation_importance(forest, X_test, y_test, n_repeats=5, random_state=seed)
     # END SOLUTION
-    impurity = forest.feature_importances_  # SOLUTION
+    impurity = forest.feature_importances_
     on_train = seen.importances_mean  # SOLUTION
     on_test = unseen.importances_mean  # SOLUTION
     scores = {"impurity": impurity, "on_train": on_train, "on_test": on_test}
@@ -506,7 +514,8 @@ if grader.ready("q4a"):
 # **Notice** that by impurity, `random_id` beats passenger class. It is no more informative than the
 # coin, but it offers hundreds of thresholds to the coin's one, so some always look good by luck.
 # Shuffling on the training rows is fooled as well, because the forest did use the ID to memorise
-# them. Only on held-out rows does the ID fall to about zero.
+# them. Only on held-out rows does the ID fall to about zero; a value just below zero is a shuffle
+# that helped by luck. Real columns with many values, such as `fare`, are flattered in the same way.
 #
 # So is held-out permutation safe? **Predict** what happens to the importance of `sex` when we add
 # an exact copy of that column. Then run this.
@@ -558,7 +567,7 @@ if grader.ready("q4b"):
 # **Notice** that the importance was there all along: it belongs to the pair. Real tables are full
 # of near twins, such as a tumour's radius and its area.
 #
-# Two last cautions. An importance has **no sign**: none of these charts says whether women or men
+# Two last cautions. An importance has **no sign**, or direction: none of these charts says whether women or men
 # fared better. And it is **not a cause**: it tells you what this model leans on, not what would
 # have happened to a passenger who had paid another fare.
 
@@ -579,16 +588,18 @@ if grader.ready("q4b"):
 
 # %%
 my_train, my_test = people_train.copy(), people_test.copy()
-rng = np.random.default_rng(SEED)  # for example, rng.integers(0, 3, len(my_train))
+rng = np.random.default_rng(SEED)
 
-# Add your column to both tables, under the same name:
+# Add your column to both tables, under the same name. For example:
+# for table in (my_train, my_test):
+#     table["noisy_age"] = table["age"] + rng.normal(0, 5, len(table))
 # BEGIN SOLUTION
 my_train["tip_off"] = survived_train
 my_test["tip_off"] = rng.integers(0, 2, len(my_test))
 # END SOLUTION
 
-if grader.ready("q4a") and not my_train.equals(people_train):
-    show.importances(importances(my_train, survived_train, my_test, survived_test, 30, SEED))
+if grader.ready("q4a"):
+    show.own_trick(importances, my_train, survived_train, my_test, survived_test, SEED)
 
 # %% [markdown]
 # **What happened, and what we would tell someone who trusts the chart:**

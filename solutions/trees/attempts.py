@@ -209,6 +209,7 @@ ATTEMPTS = [
         "The sign is wrong. Gain is the impurity before the split, minus the impurity after.",
     ),
     Wrong("q1a", "decimal comma", by_hand(parent="0,41"), "decimals with a point"),
+    Wrong("q1a", "a percentage", by_hand(parent="100 * g(parent)"), "looks like a percentage"),
     Right(
         "q1a",
         "three decimals",
@@ -260,6 +261,21 @@ ATTEMPTS = [
         "rounded",
         gini(last="return round(1 - sum((c / n) ** 2 for c in counts), 3)"),
         "without rounding",
+    ),
+    Wrong(
+        "q1b",
+        "a caret",
+        gini(last="return 1 - sum((c / n) ^ 2 for c in counts)"),
+        "`^` is not a power",
+    ),
+    Wrong(
+        "q1b", "lists only", gini(empty="if not counts or n == 0: return 0"), "may be a numpy array"
+    ),
+    Wrong(
+        "q1b",
+        "return in a loop",
+        gini(last="for c in counts:\n        return 1 - (c / n) ** 2"),
+        "inside the loop",
     ),
     Right("q1b", "numpy", gini(last="return 1 - np.square(np.array(counts) / n).sum()")),
     Right(
@@ -342,6 +358,12 @@ ATTEMPTS = [
         score_split(info="entropy(parent)"),
         "Split information measures the children's sizes, not the classes. Give `sizes` to `entropy`.",
     ),
+    Wrong(
+        "q1d",
+        "ten rows assumed",
+        score_split(after="sum(sum(c) / 10 * entropy(c) for c in children)"),
+        "any number of rows",
+    ),
     Right("q1d", "np.average", score_split()),
     Right("q1d", "a tuple", score_split(result="gain, split_info, gain_ratio")),
     Mistake(
@@ -387,6 +409,18 @@ ATTEMPTS = [
         "changed the data that it was passed",
     ),
     Wrong("q1e", "a global", thresholds(labels="diagnosis"), GLOBAL),
+    Mistake(
+        "q1e",
+        "labels, not counts",
+        thresholds(score="(len(a) * gini(a) + len(b) * gini(b)) / len(values)"),
+        "`gini` was given the labels themselves. Give it the class counts, from `np.bincount`.",
+    ),
+    Mistake(
+        "q1e",
+        "classes counted as rows",
+        thresholds(score="(2 * ga + 2 * gb) / len(values)"),
+        "The `len` of the counts is the number of classes. A side's number of rows is their `sum`.",
+    ),
     Right("q1e", "a loop", thresholds()),
     Right("q1e", "a table", thresholds(result='pd.DataFrame({"cut": thresholds, "gini": scores})')),
     Mistake(
@@ -462,6 +496,12 @@ ATTEMPTS = [
         "a global",
         cv_curve(score="cross_val_score(tree, X_train, y_noisy, cv=5).mean()"),
         GLOBAL,
+    ),
+    Wrong(
+        "q2b",
+        "mean not called",
+        cv_curve(score="cross_val_score(tree, X, y, cv=5).mean"),
+        "never called",
     ),
     Right("q2b", "explicit folds", cv_curve()),
     Right(
@@ -573,6 +613,19 @@ ATTEMPTS = [
         "That forest has 100 trees, whatever is asked for. Pass `n_estimators=n_trees`.",
     ),
     Wrong("q3b", "no random_state", sweep(settings="max_features=m"), UNSEEDED),
+    Mistake(
+        "q3b",
+        "right votes, not their share",
+        sweep(one="(votes == np.asarray(y_test)).sum() / len(votes)"),
+        "That is the number of patients that a tree gets right. Take the `.mean()` of the whole comparison.",
+    ),
+    Mistake(
+        "q3b",
+        "oob_score, the setting",
+        sweep(oob="forest.oob_score"),
+        "`oob_score` is the setting that was passed in. The result is `oob_score_`, with an underscore.",
+    ),
+    Wrong("q3b", "the notebook's forest", sweep().replace("forest = ", "model = "), GLOBAL),
     Right("q3b", "an extra column", sweep()),
     Right("q3b", "a list of dicts", sweep(result="rows")),
     Mistake(
@@ -587,6 +640,7 @@ ATTEMPTS = [
         "bagging_max_features = 5",
         "That is scikit-learn's default, the square root of the number of features. Bagging hides none of them.",
     ),
+    Wrong("q3c", "None", "bagging_max_features = None", "should be one number"),
     Right("q3c", "the last option", "bagging_max_features = OPTIONS[-1]"),
     Right("q3c", "counted", "bagging_max_features = float(len(X_train.columns))"),
     Mistake(
@@ -614,13 +668,14 @@ ATTEMPTS = [
         "That used ten shuffles. Pass `n_repeats=5`.",
     ),
     Wrong("q4a", "no random_state", importances(settings="n_repeats=5"), UNSEEDED),
+    Wrong("q4a", "X and y pasted", importances(test="forest, X, y"), "is passed `X_train`"),
     Right("q4a", "sorted", importances(order='.sort_values("on_test")')),
     Right("q4a", "a dict of columns", importances(order='.to_dict("list")')),
     Mistake(
         "q4b",
         "pandas undid the shuffle",
         shuffle(values="X[columns].iloc[order]"),
-        "Nothing moved: pandas lined the values up by row label again. Assign bare values, from `.to_numpy()`.",
+        "Nothing moved. Return the copy, and assign it bare values, from `.to_numpy()`: otherwise pandas lines them up by row label again.",
     ),
     Mistake(
         "q4b",
@@ -635,6 +690,8 @@ ATTEMPTS = [
         "That sends row i to position `order[i]`. It should fetch row `order[i]` into position i.",
     ),
     Wrong("q4b", "changed in place", shuffle(start="X"), "changed the data that it was passed"),
+    Wrong("q4b", "the original returned", shuffle(result="X"), "Return the copy"),
+    Wrong("q4b", "copy not called", shuffle(start="X.copy"), "never called"),
     Right("q4b", "both columns at once", shuffle()),
     Right(
         "q4b", "reset the labels", shuffle(values="X[columns].iloc[order].reset_index(drop=True)")

@@ -4,9 +4,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import MultipleLocator, PercentFormatter
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
+PAD = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 REAL = ("passenger_class", "sex", "age", "siblings_spouses", "parents_children", "fare", "port")
 
 
@@ -27,6 +29,7 @@ def _bars(ax, values, title, label, marked=(), style="{:.3f}"):
         ax.annotate(text, (max(value, 0), at), (3, 0), textcoords="offset points", va="center")
     ax.set(title=title, xlabel=label, ylim=(len(values) - 0.4, -0.6))
     ax.margins(x=0.22)
+    ax.locator_params(axis="x", nbins=5)
 
 
 def impurity_curves(gini, entropy, error):
@@ -110,7 +113,13 @@ def cv_curve(depths, scores):
     ax.plot(depths, scores, "D-", color=GREEN)
     for depth, score in zip(depths, scores, strict=True):
         ax.annotate(
-            f"{score:.3f}", (depth, score), (2, 8), textcoords="offset points", ha="center", size=9
+            f"{score:.3f}",
+            (depth, score),
+            (0, 9),
+            textcoords="offset points",
+            ha="center",
+            size=9,
+            bbox=PAD,
         )
     ax.set(title="Five-fold cross-validation, on the flipped labels", xticks=depths)
     ax.set(xlabel="Maximum depth", ylabel="Mean accuracy over the folds")
@@ -158,7 +167,7 @@ def forest_against_tree(clean, forest_score, oob_score):
         wrong,
         "One tree against a forest",
         "Share of rows misclassified (lower is better)",
-        names[:1],
+        (),
         "{:.1%}",
     )
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -193,6 +202,19 @@ def importances(ranking):
     plt.show()
 
 
+def own_trick(measure, X_train, y_train, X_test, y_test, seed):
+    if lone := set(X_train) ^ set(X_test):
+        raise ValueError(f"Only one of the tables has {lone.pop()!r}. Add it to both.")
+    if set(X_train) == {*REAL, "random_id", "coin"}:
+        print("There is no new column yet. Add yours above, and run this cell again.")
+        return
+    X_test = X_test[list(X_train)]
+    ranking = pd.DataFrame(measure(X_train, y_train, X_test, y_test, 30, seed))
+    importances(ranking if "sex" in ranking.index else ranking.set_axis(list(X_train)))
+    forest = RandomForestClassifier(30, random_state=seed).fit(X_train, y_train)
+    print(f"This forest's held-out accuracy is {forest.score(X_test, y_test):.1%}.")
+
+
 def copy_effect(before, after):
     names = "sex, before the copy", "sex, after", "sex_copy"
     panels = (
@@ -201,7 +223,7 @@ def copy_effect(before, after):
     )
     for ax, (column, *labels) in zip(_panels(2, 9, 2.3, sharey=True), panels, strict=True):
         values = [before[column]["sex"], after[column]["sex"], after[column]["sex_copy"]]
-        _bars(ax, pd.Series(values, names), *labels, names[1:])
+        _bars(ax, pd.Series(values, names), *labels, ["sex_copy"])
     plt.show()
 
 
@@ -220,5 +242,5 @@ def pair_shuffle(forest, X, y, shuffle_together):
         ]
         drops[name] = forest.score(X, y) - forest.score(pd.concat(tables), np.tile(y, len(orders)))
     label = "Held-out accuracy lost (mean of 10 shuffles)"
-    _bars(_panels(1, 7, 2.3), pd.Series(drops), "Shuffling the twins", label, list(groups)[:2])
+    _bars(_panels(1, 7, 2.3), pd.Series(drops), "Shuffling the twins", label)
     plt.show()

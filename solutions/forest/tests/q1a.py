@@ -19,7 +19,7 @@ hints = [
 
 @test_case()
 def counts(env):
-    tip = "Count the distinct jobs, then the ways to put them in two groups, neither empty."
+    tip = "Count the distinct jobs, then the ways to put them in two groups. A power is `**`."
     expect_number(env, "job_splits", tip=tip)
     tip = "Write the levels in order, and count the places where you could cut the row."
     expect_number(env, "education_splits", tip=tip)

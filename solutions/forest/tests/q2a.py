@@ -11,9 +11,8 @@ name = "q2a"
 points = 1
 all_or_nothing = True
 hints = [
-    "Inside the loop over columns, write a second loop, over `midpoints(X[column])`.",
-    "Score each threshold with `weighted_gini`, which takes the labels and a True or False for "
-    "each row.",
+    "`X[column] <= threshold` is a True or False for each row: whether it goes left.",
+    "Score each threshold with `weighted_gini`, which takes the labels and then that.",
     "When a score is below `lowest`, remember two things: the pair in `best`, and its score in "
     "`lowest`.",
 ]
@@ -27,7 +26,7 @@ SEVEN_ROWS = f"columns a = {X['a'].tolist()}, b = {X['b'].tolist()} and labels {
 
 @test_case()
 def small_tables(env):
-    tip = "Return the column's name and then the threshold, for the lowest score of all."
+    tip = "Give `weighted_gini` the labels and a True or False for each row. Keep the lowest."
     expect_call(env, "best_split", X, y, on=SEVEN_ROWS, tip=tip)
     tip = "The best split may be in any column, at any of its midpoints."
     expect_call(env, "best_split", *practice_table(5, 60, 3, 3), on="a practice table", tip=tip)

@@ -11,12 +11,10 @@ name = "q2b"
 points = 1
 all_or_nothing = True
 hints = [
-    "Write the stopping case first, as an `if` with its own `return`. Without it the calls never "
-    "end.",
-    "`best_split` gives a pair, which you can unpack into `column, threshold`. Comparing that "
-    "column with the threshold gives `goes_left`.",
+    "`stop` is two conditions, joined by `or`. Without it the calls never end.",
+    "Comparing the table's `column` with the `threshold` gives `goes_left`.",
     "Trust that `grow` already works for a smaller depth. Call it once for each side, on that "
-    "side's part of both `X` and `y`, and put the two results in the dict.",
+    "side's part of both `X` and `y`.",
 ]
 
 X = pd.DataFrame({"a": [3, 5, 5, 5, 7, 8, 9], "b": [20, 40, 10, 40, 50, 40, 20]})
@@ -29,8 +27,8 @@ SEVEN_ROWS = f"columns a = {X['a'].tolist()}, b = {X['b'].tolist()} and labels {
 @test_case()
 def seven_rows(env):
     tip = (
-        "Stop with `commonest(y)` at depth 0. Otherwise return a dict with the four keys, "
-        "and give each side its own rows of both `X` and `y`, and one question fewer."
+        "Stop at depth 0, and also wherever `cannot_split(X, y)`: either is enough. "
+        "Otherwise give each side its own rows of both `X` and `y`, and one question fewer."
     )
     expect_call(env, "grow", X, y, 1, on=f"{SEVEN_ROWS}, with depth 1,", tip=tip)
     expect_call(env, "grow", X, y, 0, on=f"{SEVEN_ROWS}, with depth 0,", tip=tip)

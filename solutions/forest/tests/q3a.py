@@ -10,10 +10,8 @@ name = "q3a"
 points = 1
 all_or_nothing = True
 hints = [
-    "Inside the loop, make one tree with this `setting`, and fit it. A tree has no leaves until "
-    "it is fitted.",
-    "Append one number to each list. `cross_val_score` gives an array of five scores, so take its"
-    " `.mean()`.",
+    "A method is called with a dot before its name and round brackets after it.",
+    "`cross_val_score` gives an array of five scores, and `score` should be one number.",
 ]
 
 
@@ -23,8 +21,8 @@ def practice(env):
     settings.append({"min_impurity_decrease": 0.04})
     table = practice_table(2, rows=83, columns=6, noise=2)
     tip = (
-        "Make each tree with `**setting`, and fit it before you count its leaves. "
-        "`result[0]` is the leaves, and `result[1]` the mean accuracies."
+        "Make each tree with `**setting`, and fit it before you count its leaves. The first list "
+        "holds the leaves, and the second the mean accuracies."
     )
     expect_call(env, "pruning_curve", *table, settings, 7, on="a small practice table", tip=tip)
 

@@ -21,4 +21,4 @@ def by_hand(env):
     tip = "Work out all four costs, and give the number of leaves of the cheapest tree."
     expect_number(env, "leaves_kept", tip=tip)
     tip = "Multiply that tree's leaves by the price, then add its impurity. Keep three decimals."
-    expect_number(env, "lowest_cost", within=0.001, tip=tip)
+    expect_number(env, "lowest_cost", within=0.0006, tip=tip)

@@ -22,7 +22,7 @@ FOUR_TREES = np.array([[1, 1, 0], [1, 0, 0], [1, 1, 1], [0, 0, 0]])
 
 @test_case()
 def a_few_trees(env):
-    tip = "Give a 0 or a 1 for each column: 1 only if more than half of that column is 1."
+    tip = "Give 1 for each column that is over half 1s. Comparing a whole array needs no `if`."
     expect_call(env, "majority", THREE_TREES, tip=tip)
     expect_call(env, "majority", FOUR_TREES, tip=tip)
     expect_call(env, "majority", np.array([[0], [1], [1]]), tip=tip)

@@ -25,4 +25,4 @@ def by_hand(env):
     tip = (
         "For each row, take the majority of the trees that missed it. What share of rows is right?"
     )
-    expect_number(env, "oob_accuracy", within=0.01, tip=tip)
+    expect_number(env, "oob_accuracy", within=0.007, tip=tip)

@@ -20,7 +20,7 @@ WITHIN = 0.011  # two decimals, rounded or cut off
 
 @test_case()
 def by_hand(env):
-    tip = "Square the three gaps, add them, and take the root. Keep two decimals."
+    tip = "Square the three gaps (with `**`), add them, and take the root. Keep two decimals."
     expect_number(env, "distance", within=WITHIN, tip=tip)
     tip = (
         "Divide income's squared gap by the sum of the squares. Give a percentage, to two decimals."

@@ -17,13 +17,13 @@ hints = [
     " for 1.",
 ]
 
-X = np.array([[9, 1], [5, 4], [2, 6], [2, 0], [7, 8], [0, 0]])
+X = np.array([[3, 8], [0, 8], [9, 4], [6, 9], [0, 1], [7, 2]])
 
 
 @test_case()
 def six_rows(env):
-    tip = "Return the positions of the nearest rows first (`result[0]`), and then their vote."
-    expect_call(env, "knn", X, np.array([0, 1, 1, 0, 0, 1]), np.array([2, 1]), 3, tip=tip)
+    tip = "Square the gaps, add along each row, keep the `k` nearest, and count their labels."
+    expect_call(env, "knn", X, np.array([1, 1, 1, 0, 0, 0]), np.array([6, 3]), 3, tip=tip)
 
 
 @test_case()

@@ -10,8 +10,7 @@ name = "q5a"
 points = 1
 all_or_nothing = True
 hints = [
-    "`folds` is what `cross_validate` returns. Pass it `model`, `X` and `y`, and then the three"
-    " settings by name.",
+    "Held-out scores are what scikit-learn calls test scores.",
     '`folds["test_score"]` is an array of five numbers. Each of the next three lines boils one '
     "such array down to one number.",
 ]
@@ -21,9 +20,7 @@ hints = [
 def practice(env):
     names = ["depth-4 tree", "full tree", "scaled 15-NN"]  # the forest is slow, and is tried below
     table = practice_table(5, rows=93, columns=6, noise=2)
-    tip = (
-        'Pass `cv=5`, `scoring="roc_auc"` and `return_train_score=True`, and record three numbers.'
-    )
+    tip = "Keep `return_train_score=True`, and take each number from an array of five scores."
     expect_call(env, "compare_models", names, *table, 7, on="a small practice table", tip=tip)
 
 

@@ -21,7 +21,7 @@ WITHIN = 0.002  # three decimals, with room for rounding on the way
 
 @test_case()
 def by_hand(env):
-    tip = "Divide each count by the node's total, square, add, and take that from one."
+    tip = "Divide each count by the node's total, square (with `**`), add, and take that from one."
     expect_number(env, "parent_gini", within=WITHIN, tip=tip)
     tip = "Find each child's Gini from its own total, then weight it by its share of the rows."
     expect_number(env, "split_gini", within=WITHIN, tip=tip)

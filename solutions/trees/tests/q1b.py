@@ -1,5 +1,6 @@
 """Gini, for any node"""
 
+import numpy as np
 from otter.test_files import test_case
 
 from forestlab.student.checks import expect_call
@@ -9,9 +10,8 @@ name = "q1b"
 points = 1
 all_or_nothing = True
 hints = [
-    "Start with the total number of rows, and deal with a total of zero before you divide.",
-    "Loop over the counts, and add up the square of each class's share. One step is left after "
-    "the loop.",
+    "`shares` is a numpy array with one share for each class, so `** 2` squares them all at once.",
+    "Add up those squares, with `sum`. One step of the formula is then left.",
 ]
 
 
@@ -24,6 +24,8 @@ def small_nodes(env):
         expect_call(
             env, "gini", counts, tip="An empty node gives 0. Test the total before dividing."
         )
+    tip = "`counts` may be a numpy array, as it will be in q1e. Test `sum(counts)`, not `counts`."
+    expect_call(env, "gini", np.array([2, 7]), on="the array [2, 7]", tip=tip)
 
 
 @test_case(hidden=True)

@@ -9,8 +9,8 @@ name = "q1c"
 points = 1
 all_or_nothing = True
 hints = [
-    "Both start as `gini` did: find the total, and return early if it is zero.",
-    "For entropy, add a term only for the classes whose count is above zero. Mind the minus sign.",
+    "Put a `return` in place of each `...`. For entropy, first keep only the shares above zero.",
+    "Multiply those shares by their logarithms, and add up the products. Mind the minus sign.",
     "For error, `max(counts)` is the number of rows that guessing the commonest class gets right.",
 ]
 

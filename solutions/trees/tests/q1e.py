@@ -10,19 +10,17 @@ name = "q1e"
 points = 1
 all_or_nothing = True
 hints = [
-    "`distinct[:-1]` is every value but the last, and `distinct[1:]` every value but the first."
-    " A midpoint lies halfway between the two.",
-    "Loop over the thresholds. In the loop, count the classes on the left and on the right, and"
-    " give each list of counts to `gini`.",
-    "Weight each side's Gini by its number of rows, as you did on paper, and append the result "
-    "to `scores`.",
+    "A midpoint is the mean of `low` and `high`. The rows above it go right.",
+    "`gini` takes class counts, not labels. A side's number of rows is the `sum` of its counts.",
+    "Weight each side's Gini by its number of rows, add the two, and divide by the number of all "
+    "the rows.",
 ]
 
 
 @test_case()
 def six_rows(env):
     values, labels = np.array([4.0, 1.0, 2.0, 2.0, 7.0, 8.0]), np.array([1, 0, 0, 1, 1, 0])
-    tip = "Return the midpoints first (`result[0]`), and then the weighted Gini at each."
+    tip = "The first list is the midpoints. In the second, weight each side's `gini` by its rows."
     expect_call(env, "sweep_thresholds", values, labels, tip=tip)
 
 

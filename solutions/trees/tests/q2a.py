@@ -19,7 +19,7 @@ hints = [
 @test_case()
 def practice(env):
     table = practice_split(1, rows=70, columns=6, noise=2)
-    tip = "Fit on the training rows only. `result[0]` is training accuracy, `result[1]` held-out."
+    tip = "Fit on the training rows only. The first list is training accuracy."
     expect_call(env, "depth_curve", *table, [1, 3, 5, 9], 7, on="a small practice table", tip=tip)
 
 

@@ -10,8 +10,7 @@ name = "q3b"
 points = 1
 all_or_nothing = True
 hints = [
-    "Replace the first `...` with three steps: make the forest, fit it, and get `votes` from "
-    "`tree_votes`.",
+    "`tree_votes` takes a fitted forest and a table. The held-out table is `X_test`.",
     "Comparing `votes` with the array of true labels gives True or False for every tree and "
     "patient. The mean of that is an accuracy.",
 ]
@@ -20,7 +19,7 @@ hints = [
 @test_case()
 def practice(env):
     table = practice_split(3, rows=61, columns=5)
-    tip = "Give the forest all four settings, fit on the training rows, and take votes on `X_test`."
+    tip = "Take the votes on `X_test`, and read again what the task says of that column."
     expect_call(env, "sweep_features", *table, [1, 4], 12, 7, on="a small practice table", tip=tip)
 
 

@@ -10,9 +10,8 @@ name = "q4a"
 points = 1
 all_or_nothing = True
 hints = [
-    "Replace the first `...` with the making and fitting of one forest. All three measures are "
-    "about that forest.",
-    "Call `permutation_importance` twice, changing only the `X` and `y` that you pass, and end "
+    "The forest is fitted already, and all three measures are about that one forest.",
+    "Call `permutation_importance` twice, changing only the rows that you pass, and end "
     "each call with `.importances_mean`.",
 ]
 
@@ -20,7 +19,7 @@ hints = [
 @test_case()
 def practice(env):
     table = practice_split(4, rows=50, columns=3, noise=2)
-    tip = "Fit once. Give each `permutation_importance` both `n_repeats=5` and `random_state=seed`."
+    tip = "Give each call `n_repeats=5` and `random_state=seed`, and take its `.importances_mean`."
     expect_call(env, "importances", *table, 6, 7, on="a small practice table", tip=tip)
 
 

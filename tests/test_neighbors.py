@@ -1,0 +1,28 @@
+"""The lecture's values, from the neighbors solution's own cells."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from forestlab.authoring.source import read_activity
+from helpers import REPOSITORY
+
+NEIGHBORS = read_activity(REPOSITORY / "solutions/neighbors")
+
+
+def answered(question, data):
+    names = {"np": np, "grader": SimpleNamespace(load=lambda *_: data)}
+    exec(NEIGHBORS.answer_cell(question).solution, names)
+    return names
+
+
+@pytest.mark.parametrize(("columns", "side"), [(1, 0.01), (2, 0.1), (10, 0.631), (100, 0.955)])
+def test_the_cube_that_holds_one_percent(columns, side):
+    assert answered("q3a", columns)["cube_side"] == pytest.approx(side, abs=5e-4)
+
+
+def test_income_swamps_age():
+    names = answered("q1a", ([25, 50_000, 1], [58, 52_000, 5]))
+    assert names["distance"] ** 2 == pytest.approx(4_001_105)
+    assert names["income_percent"] == pytest.approx(99.97, abs=0.005)
