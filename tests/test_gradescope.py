@@ -42,7 +42,7 @@ class Container:
         self.home = root / "autograder"
 
     def start(self, command):
-        environment = {**os.environ, "PATH": "/opt/python/bin:/usr/local/bin:/usr/bin:/bin"}
+        environment = {**os.environ, "PATH": "/opt/python/bin:/usr/sbin:/usr/bin:/sbin:/bin"}
         environment.pop("VIRTUAL_ENV", None)
         enter = [
             "unshare",

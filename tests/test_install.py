@@ -11,38 +11,43 @@ from helpers import REPOSITORY, Notebook, lost, need
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
 
+pytestmark = pytest.mark.xdist_group("install")  # they share one environment
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed(tmp_path, source):
-    if source == "wheel":
-        subprocess.run([*UV, "build", "--wheel", "-o", tmp_path, REPOSITORY], check=True)
-        package = next(tmp_path.glob("*.whl"))
-    else:
-        need((REPOSITORY / ".git").exists(), "this is not a git checkout")
-        package = f"git+{REPOSITORY.as_uri()}"
-    venv, empty = tmp_path / "venv", tmp_path / "empty"
-    subprocess.run([*UV, "venv", "-p", sys.executable, venv], check=True)
-    subprocess.run([*UV, "pip", "install", "--compile-bytecode", "-p", venv, package], check=True)
-    empty.mkdir()
-    command = venv / "bin/forestlab"
-    subprocess.run(
-        [command, "build", "--activity", "trees", "--section", "A1"], cwd=empty, check=True
-    )
-    built = (empty / "notebooks/trees-A1.ipynb").read_bytes()
-    assert len(json.loads(built)["cells"]) > 50
+
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("venv")
+    subprocess.run([*UV, "venv", "-p", sys.executable, folder], check=True)
+    return folder
+
+
+def install_and_build(package, venv, activity, folder):
+    install = [*UV, "pip", "install", "--reinstall-package", "forestlab", "-p", venv, package]
+    subprocess.run(install, check=True)
+    folder.mkdir()
+    build = [venv / "bin/forestlab", "build", "--activity", activity, "--section", "A1"]
+    subprocess.run(build, cwd=folder, check=True)
+    notebook = f"notebooks/{activity}-A1.ipynb"
+    assert Notebook(folder / notebook).position(f'VARIANT = "{activity}-A1"') == 2
+    return folder / f"private/{activity}-A1"
+
+
+def test_from_a_git_url(venv, tmp_path):
+    need((REPOSITORY / ".git").exists(), "this is not a git checkout")
+    private = install_and_build(f"git+{REPOSITORY.as_uri()}", venv, "neighbors", tmp_path / "empty")
+    assert (private / "autograder.zip").exists()
+
+
+def test_from_a_wheel_whose_activities_no_upload_can_read(venv, tmp_path):
+    subprocess.run([*UV, "build", "--wheel", "-o", tmp_path, REPOSITORY], check=True)
+    private = install_and_build(next(tmp_path.glob("*.whl")), venv, "trees", tmp_path / "empty")
 
     need(landlock_version(), "this machine has no Landlock")
     bundled = next(venv.glob("lib/*/site-packages/forestlab/bundled/solutions/trees/activity.py"))
-    upload = Notebook(empty / "private/trees-A1/solution.ipynb").before(
-        "q1a", f"open({str(bundled)!r})"
+    upload = Notebook(private / "solution.ipynb").before("q1a", f"open({str(bundled)!r})")
+    files = private / "autograder.zip", upload.save(tmp_path / "x.ipynb")
+    results = json.loads(
+        subprocess.check_output([venv / "bin/forestlab", "grade", *files, "--json"])
     )
-    grade = [
-        command,
-        "grade",
-        "private/trees-A1/autograder.zip",
-        upload.save(tmp_path / "x.ipynb"),
-        "--json",
-    ]
-    results = json.loads(subprocess.check_output(grade, cwd=empty))
     assert lost(results) == []
     assert "PermissionError" in results["output"]
