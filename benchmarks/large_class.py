@@ -1,6 +1,6 @@
 """300 uploads, a tenth of them mishaps: time, memory, and each score beside `forestlab grade`'s.
 
-It takes about an hour on two cores, so `make bench` leaves it out.
+It takes about half an hour on two cores, so `make bench` leaves it out.
 """
 
 import csv
@@ -14,11 +14,13 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
+from forestlab.authoring.source import read_activity
 from measure import FORESTLAB, PRIVATE, REPOSITORY, measure, pin, report
-from uploads import TREES, filled_in
+from uploads import filled_in
 
 SMALL, LARGE = 50, 300
-AUTOGRADER = PRIVATE / "trees-all/autograder.zip"
+FOREST = read_activity(REPOSITORY / "solutions/forest")
+AUTOGRADER = PRIVATE / "forest-all/autograder.zip"
 BAD_CELLS = [
     "while True: pass",
     "import ctypes; ctypes.string_at(0)",
@@ -28,8 +30,8 @@ BAD_CELLS = [
 
 
 def upload(number: int) -> str:
-    blank = nbformat.read(REPOSITORY / f"notebooks/trees-{'AB'[number % 3 % 2]}1.ipynb", 4)
-    notebook, mishap = filled_in(blank, number), number // 10 % (len(BAD_CELLS) + 1)
+    blank = nbformat.read(REPOSITORY / f"notebooks/forest-{'AB'[number % 3 % 2]}1.ipynb", 4)
+    notebook, mishap = filled_in(FOREST, blank, number), number // 10 % (len(BAD_CELLS) + 1)
     if number % 10:
         return nbformat.writes(notebook)
     if mishap == len(BAD_CELLS):
@@ -57,7 +59,7 @@ def main(folder: Path) -> None:
         report(f"{size} uploads: peak MB", costs[size].peak_mb)
     with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: row["upload"])
-    together = [[float(row[question]) for question in TREES.questions] for row in rows]
+    together = [[float(row[question]) for question in FOREST.questions] for row in rows]
     with ThreadPoolExecutor(2) as pool:
         pairs = zip(together, pool.map(alone, sorted(uploads.iterdir())), strict=True)
         report("Uploads scored as by forestlab grade", sum(a == b for a, b in pairs), f"of {LARGE}")

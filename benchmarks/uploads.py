@@ -1,4 +1,4 @@
-"""A made-up class: each upload is the trees solution with some answers from attempts.py."""
+"""A made-up class: each upload is an activity's solution with some answers from attempts.py."""
 
 import copy
 import random
@@ -6,20 +6,18 @@ from textwrap import dedent
 
 from nbformat import NotebookNode
 
-from forestlab.authoring.source import read_activity
-from measure import REPOSITORY
+from forestlab.authoring.source import Activity
 
-TREES = read_activity(REPOSITORY / "solutions/trees")
 OWN_ANSWERS = 3
 
 
-def filled_in(blank: NotebookNode, seed: int) -> NotebookNode:
+def filled_in(activity: Activity, blank: NotebookNode, seed: int) -> NotebookNode:
     chance, notebook = random.Random(seed), copy.deepcopy(blank)
-    own = {attempt.question: attempt for attempt in chance.sample(TREES.attempts, OWN_ANSWERS)}
+    own = {attempt.question: attempt for attempt in chance.sample(activity.attempts, OWN_ANSWERS)}
     for answer, check in zip(notebook.cells, notebook.cells[1:], strict=False):
-        for question in TREES.questions:
+        for question in activity.questions:
             if check.source.strip() == f'grader.check("{question}")':
-                answer.source = TREES.answer_cell(question).solution
+                answer.source = activity.answer_cell(question).solution
                 if question in own:
                     answer.source = _with(answer.source, dedent(own[question].code))
     return notebook

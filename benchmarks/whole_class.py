@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 
+from forestlab.authoring.source import read_activity
 from measure import FORESTLAB, PRIVATE, REPOSITORY, measure, pin, report
 from uploads import filled_in
 
@@ -28,10 +29,11 @@ def main(folder: Path) -> None:
     hub = folder / "hub"
     measure([*NBGRADER, "generate_assignment", NAME], hub)
     blank = nbformat.read(hub / f"release/{NAME}/{NAME}.ipynb", 4)
+    trees = read_activity(REPOSITORY / "solutions/trees")
     for number in range(UPLOADS):
         path = hub / f"submitted/student{number}/{NAME}/{NAME}.ipynb"
         path.parent.mkdir(parents=True)
-        nbformat.write(filled_in(blank, number), path)
+        nbformat.write(filled_in(trees, blank, number), path)
 
     autograder = PRIVATE / NAME / "autograder.zip"
     ours = measure([*FORESTLAB, "grade-class", autograder, "submitted", "--out", "ours"], hub)
