@@ -166,7 +166,7 @@ def test_check_reports_each_kind_of_problem(spoil, tmp_path, small):
         "mode,minutes\nbus,3.5\nwalk,4\n",
         "\ufeffmode;minutes\r\nbus;3.5\r\nwalk;4\r\n;\r\n",
         "\nmode\tminutes\t\nbus\t3.5\t\n\nwalk\t4\t\n",
-        "mode, minutes\nbus, 3.5\nwalk, 4\n",
+        "mode, minutes\nbus , 3.5\nwalk, 4\n",
         "Trips in May\n\nmode,minutes\nbus,3.5\nwalk,4\n",
         "Trips in May,\n,\nmode,minutes\nbus,3.5\nwalk,4\n",
     ],
@@ -182,3 +182,16 @@ def test_commas_in_numbers_are_not_guessed_at(tmp_path):
     with pytest.raises(UserError, match="decimal="):
         read_table(tmp_path / "t.csv", {})
     assert read_table(tmp_path / "t.csv", {"decimal": ","})["minutes"].tolist() == [3.5]
+
+
+@pytest.mark.parametrize(
+    ("last_row", "message"),
+    [("Total,6", "ends in 'Total'"), ("bus,#DIV/0!", "holds numbers, and also '#DIV/0!'")],
+)
+def test_a_row_that_is_not_data_is_named(tmp_path, last_row, message):
+    rows = "mode,minutes\nbus,1\n,\nbus,2\nwalk,3\n"
+    (tmp_path / "t.csv").write_text(rows)
+    assert read_table(tmp_path / "t.csv", {})["minutes"].dtype == "int64"
+    (tmp_path / "t.csv").write_text(rows + last_row)
+    with pytest.raises(UserError, match=message):
+        read_table(tmp_path / "t.csv", {})

@@ -180,6 +180,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def main() -> None:
     # The work is spread over processes already, and idle BLAS threads only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except UserError as error:

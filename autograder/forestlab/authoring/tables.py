@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ SAMPLE = 50  # lines by which the separator and the header are found
 
 def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
     where = f"data/{path.name}"
-    text = read_text(path)
+    # A spreadsheet's empty rows would turn whole numbers into floats.
+    text = re.sub(r"(?m)^[,;\t| ]+$", "", read_text(path))
     try:
         table = pd.read_csv(io.StringIO(text), **_layout(text) | options)
     except (ValueError, csv.Error) as error:
@@ -26,13 +28,27 @@ def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
     unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
     table = table.loc[:, ~(unnamed & table.isna().all())].dropna(how="all")
     for name, column in table.select_dtypes(exclude="number").items():
-        values = column.dropna().astype(str)
-        if values.str.fullmatch(r"-?[\d,.]+").all() and values.str.contains(",").any():
-            raise UserError(
-                f"{where}: the numbers in column {name!r} hold commas. Say what they mean, with "
-                f'self.table("{path.name}", decimal=",") or thousands=",".'
-            )
+        table[name] = column.map(lambda value: value.strip() if isinstance(value, str) else value)
+        if "dtype" not in options:
+            _refuse_doubts(path.name, str(name), table[name].dropna().astype(str))
     return table.rename(columns=lambda name: str(name).strip()).reset_index(drop=True)
+
+
+def _refuse_doubts(file: str, name: str, values: pd.Series) -> None:
+    """Text that was probably meant as numbers, or is not data at all."""
+    words = values[pd.to_numeric(values, errors="coerce").isna()]
+    if values.str.fullmatch(r"-?[\d,.]+").all() and values.str.contains(",").any():
+        problem = 'holds numbers with commas. Say what they mean: pass decimal="," or thousands=","'
+    elif 0 < len(words) <= 2 < len(values) - len(words):
+        problem = (
+            f"holds numbers, and also {words.iloc[0]!r}. Mend that cell, or pass skiprows=, "
+            "na_values= or dtype="
+        )
+    elif values[-1:].str.fullmatch("(?i)(grand )?totals?:?").any():
+        problem = f"ends in {values.iloc[-1]!r}. Delete that row or, if it is data, pass dtype="
+    else:
+        return
+    raise UserError(f'data/{file}: column {name!r} {problem} to self.table("{file}").')
 
 
 def _layout(text: str) -> dict[str, Any]:
