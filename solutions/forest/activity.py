@@ -194,28 +194,10 @@ if grader.ready("q2b"):
 
 # %% [markdown]
 # **Notice** that the two trees match, question for question, and that men and women are asked
-# different things. You have written the real algorithm. From here we use scikit-learn's, because it
+# different things. You have written the real algorithm. It is **greedy**: it never goes back on a
+# split, and the optional ending shows what that can cost. From here we use scikit-learn's, because it
 # is faster. (Two leaves side by side may agree: that split made them purer without changing either
 # majority.)
-#
-# ### Is it the best tree?
-#
-# The algorithm is **greedy**: it takes the split that looks best now, and never goes back. Try it
-# on a stair light with a switch `upstairs` and one `downstairs`. The light is on when exactly one
-# switch is up, a pattern called **XOR**. A third column says whether it is `dark` outside, which
-# agrees with the light {{ dark_agrees }} of the time.
-#
-# **Predict:** two questions are enough to be always right. Which will a greedy tree ask first?
-
-# %%
-stairs, light_on = grader.load("stairs", "light_on")
-greedy_tree = DecisionTreeClassifier(max_depth=2, random_state=SEED).fit(stairs, light_on)
-show.greedy_and_best(greedy_tree, stairs, light_on)
-
-# %% [markdown]
-# **Notice** that it spends its first question on `dark`. Either switch alone leaves both sides at
-# half and half, so it looks useless until the other is known. We put up with greed because there
-# are far too many possible trees to try them all.
 #
 # ## Part 3. When should a tree stop? (11 minutes)
 #
@@ -295,7 +277,7 @@ if grader.ready("q3a"):
 
 # %% [markdown]
 # **Notice** that each of the four can lift the tree above the one rule, and that the hardest
-# pruning gives some of that back. The best tree has only a small fraction of the full tree's leaves.
+# pruning gives some or all of that back. The best tree has only a small fraction of the full tree's leaves.
 #
 # ### q3b. Post-prune on paper
 #
@@ -332,7 +314,8 @@ if grader.ready("q3b"):
 
 # %% [markdown]
 # **Notice** that scikit-learn keeps the tree that you chose, and that it beats both the full tree
-# and the one rule on held-out passengers. It is the one rule, plus a few exceptions.
+# and the one rule on held-out passengers. It is the one rule, plus a few exceptions. (A split whose
+# two leaves agree can stay, because it still lowers the impurity.)
 #
 # ## Part 4. Can unreliable trees make a reliable forest? (17 minutes)
 #
@@ -393,8 +376,8 @@ if grader.ready("q4a"):
 #
 # ### q4b. A tree for every bag
 #
-# For each bag, fit a new `DecisionTreeClassifier(random_state=seed)` on that bag's rows, repeats
-# included, and append its `.predict(X_new)` to `votes`. `X.iloc[bag]` picks the bag's rows, and
+# For each bag, fit the new `tree` on that bag's rows, repeats included, and append its
+# `.predict(X_new)` to `votes`. `X.iloc[bag]` picks the bag's rows, and
 # `y.iloc[bag]` their labels.
 #
 # **Predict:** will the trees disagree a little on every patient, or a lot on a few?
@@ -404,8 +387,9 @@ if grader.ready("q4a"):
 def tree_votes(X, y, X_new, bags, seed):
     votes = []
     for bag in bags:
+        tree = DecisionTreeClassifier(random_state=seed)
         # BEGIN SOLUTION
-        tree = DecisionTreeClassifier(random_state=seed).fit(X.iloc[bag], y.iloc[bag])
+        tree.fit(X.iloc[bag], y.iloc[bag])
         votes.append(tree.predict(X_new))
         # END SOLUTION
     return np.array(votes)  # one row for each tree, one column for each patient
@@ -486,7 +470,8 @@ if grader.ready("q4a", "q4b", "q4c"):
     oob_says = []
     for patient in range(len(X_train)):
         may_vote = [patient in rows for rows in missed]
-        oob_says.append(majority(train_votes[may_vote][:, [patient]]))
+        their_votes = train_votes[may_vote][:, [patient]]  # those trees' rows, one column
+        oob_says.append(majority(their_votes))
     show.three_scores(
         majority(train_votes), oob_says, y_train, majority(np.array(test_votes)), y_test
     )
@@ -511,7 +496,7 @@ if grader.ready("q4a", "q4b", "q4c"):
 # - `forest_variance`: the variance of the average of {{ few_trees }} trees;
 # - `variance_floor`: what the variance approaches as you add trees without end.
 #
-# **Predict** as well: what will your own forest gain between 50 trees and 100?
+# **Predict** as well: what does a forest like yours gain between 50 trees and 100?
 
 # %%
 sigma_squared, rho, few_trees = grader.load("sigma_squared", "rho", "few_trees")  # as above
@@ -524,15 +509,16 @@ grader.check("q5a")
 
 # %%
 if grader.ready("q4b", "q5a"):
-    show.plateau(test_votes, y_test)
+    show.plateau(test_votes, y_test, rho)
 
 # %% [markdown]
-# **Notice** the plateau. Most of the gain comes with the first 25 trees, and the last 50 add very
+# **Notice** the plateau in the thick line on the right. Most of the gain comes with the first 25 trees, and the last 50 add very
 # little. It is only a trend: along the way, adding trees sometimes loses a patient. Averaging cuts
 # variance only as far as the trees are independent, and copies of one tree gain nothing.
 #
 # To get past the plateau you need trees that are less alike. A **random forest** is what you have
 # built plus one step, aimed at $\rho$: each split may look at only a few features, picked at random.
+# On a table as small and easy as this one, expect that step to gain little.
 
 # %% [markdown] tags=["open"]
 # ## Part 6. Change the recipe (6 minutes, for participation)
@@ -540,10 +526,10 @@ if grader.ready("q4b", "q5a"):
 # Change one thing about your forest. Predict what it does to the single trees, to how often they
 # agree, *and* to their vote. Some starting points:
 #
-# - a real random forest: `my_setting = {"max_features": 5}`;
 # - trees that ask one question: `my_setting = {"max_depth": 1}`;
 # - tiny bags: `my_bags = bags[:, :20]`;
-# - the same bag for every tree: `my_bags = [bags[0]] * 100`.
+# - the same bag for every tree: `my_bags = [bags[0]] * 100`;
+# - a random forest at its most random: `my_setting = {"max_features": 1}`.
 #
 # One patient is 0.6 points of accuracy, so do not make much of a small difference. Staff read this
 # part, and an honest surprise is worth as much as a success.
@@ -569,7 +555,7 @@ show.own_forest(X_train, y_train, X_test, y_test, bags, my_bags, my_setting, SEE
 # **What happened, and why we think it did:**
 #
 # <!-- BEGIN SOLUTION -->
-# The single trees got worse and far more varied, and the vote won back most of the loss. Poor
+# The single trees got worse and far more varied, and the vote still beat most of them. Poor
 # voters can make a good forest, as long as they beat chance and go wrong on different patients.
 # <!-- END SOLUTION -->
 
@@ -579,3 +565,25 @@ show.own_forest(X_train, y_train, X_test, y_test, bags, my_bags, my_setting, SEE
 # <!-- BEGIN SOLUTION -->
 # Course staff
 # <!-- END SOLUTION -->
+
+# %% [markdown]
+# ## If you have time: is it the best tree? (optional, not graded)
+#
+# Out of time? Skip to the last cell.
+#
+# The algorithm of part 2 is **greedy**: it takes the split that looks best now, and never goes back. Try it
+# on a stair light with a switch `upstairs` and one `downstairs`. The light is on when exactly one
+# switch is up, a pattern called **XOR**. A third column says whether it is `dark` outside, which
+# agrees with the light {{ dark_agrees }} of the time.
+#
+# **Predict:** two questions are enough to be always right. Which will a greedy tree ask first?
+
+# %%
+stairs, light_on = grader.load("stairs", "light_on")
+greedy_tree = DecisionTreeClassifier(max_depth=2, random_state=SEED).fit(stairs, light_on)
+show.greedy_and_best(greedy_tree, stairs, light_on)
+
+# %% [markdown]
+# **Notice** that it spends its first question on `dark`. Either switch alone leaves both sides at
+# half and half, so it looks useless until the other is known. We put up with greed because there
+# are far too many possible trees to try them all.

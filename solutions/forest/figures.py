@@ -23,7 +23,7 @@ def _panels(*grid, size, **options):
 
 def _percent(axis):
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axis.set_major_locator(plt.MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(plt.MaxNLocator(6, steps=[1, 2, 5, 10]))
 
 
 def _key(figure, labels):
@@ -165,11 +165,12 @@ def pruning_curves(settings, curve, rule_accuracy):
     ax.set_xticks([2, 5, 10, 20, 50, 100, 200], [2, 5, 10, 20, 50, 100, 200])
     ax.set_title("Four ways to get a smaller tree")
     best = accuracy.argmax()
-    text = ", ".join(f"{name}={value}" for name, value in settings[best].items())
+    tied = [settings[at] for at in np.flatnonzero(accuracy == accuracy[best])]
+    text = "\n".join(f"{name}={value}" for setting in tied for name, value in setting.items())
     ax.annotate(
         text, (leaves[best], accuracy[best]), (0, 9), textcoords="offset points", ha="center"
     )
-    ax.margins(y=0.12)
+    ax.margins(y=0.2)
     _percent(ax.yaxis)
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
@@ -279,11 +280,11 @@ def three_scores(train_says, oob_says, y_train, test_says, y_test):
     plt.show()
 
 
-def plateau(votes, y):
+def plateau(votes, y, own_rho):
     """What more trees buy: by the variance formula, and on the held-out patients."""
     _, (left, right) = _panels(1, 2, size=(10, 3.8))
     sizes = np.arange(1, len(votes), 2)  # odd, so that no vote is tied
-    for rho, colour, line in ((1, GREY, "--"), (0.5, BLUE, "-"), (0, GREEN, "-.")):
+    for rho, colour, line in ((1, GREY, "--"), (own_rho, BLUE, "-"), (0, GREEN, "-.")):
         share = rho + (1 - rho) / sizes
         left.plot(sizes, share, line, color=colour)
         left.text(sizes[-1], share[-1] + 0.02, rf"$\rho$ = {rho}", ha="right")
@@ -322,11 +323,11 @@ def own_forest(X_train, y_train, X_test, y_test, bags, my_bags, setting, seed):
         said = [
             tree.fit(X[bag], y[bag]).predict(new) for tree, bag in zip(trees, rows, strict=True)
         ]
-        forests[title] = np.array(said)
+        forests[f"{title}: {len(rows)} trees, each on {len(rows[0])} rows"] = np.array(said)
     _, axes = _panels(2, 1, size=(8, 5), sharex=True)
     for ax, (title, said) in zip(axes, forests.items(), strict=True):
         ones = said.mean(axis=0)
         agree = np.mean(ones**2 + (1 - ones) ** 2)
-        title = f"{title}: two trees agree on {agree:.1%} of patients"
+        title = f"{title}\nTwo trees agree on {agree:.1%} of patients"
         _committee(ax, said, 2 * ones > 1, y_test, title)
     plt.show()

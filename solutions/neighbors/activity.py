@@ -127,8 +127,9 @@ if grader.ready("q1b"):
     show.neighbors(customers, bought, newcomer, raw_answer, scaled_answer)
 
 # %% [markdown]
-# **Notice** the flat stripe on the left: those "neighbors" share her income and nothing else. After
-# scaling they are close in age too, and the vote flips. (Products count as well, but are not drawn.)
+# **Notice** the flat stripe on the left: those "neighbors" are picked for their income alone. After
+# scaling they are close in age too, and the vote flips. (Products count as well but are not drawn,
+# so a point that looks near may not be.)
 #
 # Notice also the table. k-NN can **explain** a prediction by showing the past cases behind it:
 # "people like these bought it".
@@ -219,7 +220,8 @@ if grader.ready("q2b"):
 #
 # ### q2c. Read your plot
 #
-# - `chosen_k`: the k with the highest score on rows that it did not store. The top few are close, so read the labels.
+# - `chosen_k`: the k with the highest **cross-validated** score. Read the labels: the top few are so
+#   close that in practice any of them would do.
 # - `high_variance_end`: the end of the k axis with high **variance**, where predictions would change
 #   most if the model got other training rows. Answer `"small"` or `"large"`, in quotes.
 
@@ -424,12 +426,12 @@ if grader.ready("q5a"):
 #
 # ### q5b. Too good to be true?
 #
-# A colleague finds two more columns in the archive, and the depth-4 tree's cross-validated AUC
+# A colleague finds two more columns in the archive, `port` (of boarding) and `boat`,
+# and the depth-4 tree's cross-validated AUC
 # jumps to {{ archive_auc }}. Before you celebrate, ask what each column can do **on its own**.
 #
-# For each column, make `DecisionTreeClassifier(max_depth=1, random_state=seed)`, a tree with one
-# split. Store its mean **accuracy** from `cross_val_score` with `cv=5`, on that column alone.
-# `X[[column]]`, with double brackets, is a table of one column.
+# A `stump` is a tree with one split. Its `score` is its mean **accuracy** from `cross_val_score`
+# with `cv=5`, on that column alone. `X[[column]]`, with double brackets, is a table of one column.
 #
 # **Predict:** how accurate could one yes-or-no question about a passenger honestly be?
 
@@ -438,9 +440,7 @@ if grader.ready("q5a"):
 def one_split_scores(X, y, seed):
     scores = {}
     for column in X.columns:
-        # BEGIN SOLUTION NO PROMPT
         stump = DecisionTreeClassifier(max_depth=1, random_state=seed)
-        # END SOLUTION
         score = cross_val_score(stump, X[[column]], y, cv=5).mean()  # SOLUTION
         scores[column] = score
     return scores
@@ -473,10 +473,10 @@ if grader.ready("q5b"):
 # - keep only your favourite columns: `my_train, my_test = my_train[columns], my_test[columns]`,
 #   where `columns` is a list such as `["mean area", "mean texture"]`;
 # - flip the first 80 training labels: `my_labels.iloc[:80] = 1 - my_labels.iloc[:80]`;
-# - put an absurd value in 20 columns of one row: `my_train.iloc[0, :20] = 1e6`;
-# - add many copies of a weak column, to both tables: `my_train["copy 1"] = my_train["texture error"]`.
+# - type absurd values into one row: `my_train.iloc[0, 2:] = 1e6`;
+# - repeat a weak column: the first starter, with `columns = [*X_train] + ["texture error"] * 60`.
 #
-# Staff read this part, and an honest surprise is worth as much as a success.
+# A change of one or two mistakes may be chance. Staff read this part, and an honest surprise is worth as much as a success.
 #
 # **Our change, and what we predict:**
 #

@@ -437,7 +437,7 @@ ATTEMPTS = [
         "q3a",
         "divided, not rooted",
         "cube_side = 0.01 / cube_columns",
-        "That is next to nothing. Do not divide by the number of columns or raise to it: take that root, with brackets round the fraction in the power.",
+        "That is next to nothing. Write the fraction in the power with brackets round it. To undo a volume, take that root: do not divide or raise by the number of columns.",
     ),
     Mistake(
         "q3a",

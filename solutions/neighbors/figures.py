@@ -234,7 +234,7 @@ def single_columns(scores, survived):
     bars = ax.barh(scores.index, scores, color=BLUE)
     bars[-1].set(facecolor=ORANGE, hatch="//", edgecolor="white")
     ax.axvline(1 - survived.mean(), color="black", linestyle="--", label='Always saying "died"')
-    ax.bar_label(bars, fmt="{:.3f}", padding=6)
+    ax.bar_label(bars, fmt="{:.3f}", padding=6, bbox={"fc": "white", "ec": "none", "pad": 1})
     ax.set(title="How much does each column know on its own?", xlim=(0, 1.1))
     ax.set_xlabel("Cross-validated accuracy of a tree with one split")
     ax.legend(loc="lower right", frameon=False)

@@ -126,8 +126,9 @@ def entropy(counts):
 def error(counts):
     if sum(counts) == 0:
         return 0.0
+    shares = np.array(counts) / sum(counts)
     # BEGIN SOLUTION
-    return 1 - max(counts) / sum(counts)
+    return 1 - shares.max()
     # END SOLUTION
 
 
@@ -296,8 +297,7 @@ if grader.ready("q2a"):
 # a model can no longer give it a fair test. **Cross-validation** uses the training rows only: cut
 # them into five folds, train on four, score on the fifth, and rotate.
 #
-# For each depth, make the same tree as in q2a and append the **mean** of
-# `cross_val_score(tree, X, y, cv=5)`.
+# For each depth, `score` is the **mean** of `cross_val_score(tree, X, y, cv=5)`.
 #
 # **Predict:** will cross-validation favour the same depth as the held-out curve?
 
@@ -306,10 +306,9 @@ if grader.ready("q2a"):
 def cv_curve(X, y, depths, seed):
     scores = []
     for depth in depths:
-        # BEGIN SOLUTION
-        candidate = DecisionTreeClassifier(max_depth=depth, random_state=seed)
-        scores.append(cross_val_score(candidate, X, y, cv=5).mean())
-        # END SOLUTION
+        tree = DecisionTreeClassifier(max_depth=depth, random_state=seed)
+        score = cross_val_score(tree, X, y, cv=5).mean()  # SOLUTION
+        scores.append(score)
     return scores
 
 
@@ -391,16 +390,16 @@ def tree_votes(forest, X):
 #
 # ### q3a. How alike are the trees?
 #
-# Voting helps only if the trees make different mistakes. `votes` is an array with one row for each
-# tree, and `np.corrcoef(votes)` is the table of correlations between its rows. Return the mean
-# correlation over all pairs of **different** trees.
+# Voting helps only if the trees make different mistakes. `votes` has one row for each of `n` trees,
+# and `table` is the `n` by `n` array of their correlations. Return the mean correlation over all
+# pairs of **different** trees. `table.sum()` adds up the whole table.
 
 
 # %%
 def mean_correlation(votes):
+    n, table = len(votes), np.corrcoef(votes)
     # BEGIN SOLUTION
-    table = np.corrcoef(votes)
-    return table[np.triu_indices(len(table), k=1)].mean()
+    return (table.sum() - n) / (n * (n - 1))
     # END SOLUTION
 
 
@@ -414,8 +413,8 @@ grader.check("q3a")
 #
 # - `votes`: that forest's `tree_votes` on the **held-out** rows;
 # - `correlation`: the `mean_correlation` of those votes;
-# - `one_tree`: the mean accuracy of one tree, which is the share of all the votes that are right
-#   (compare the votes with `np.asarray(y_test)`);
+# - `one_tree`: the accuracy of the average tree, which is the share of all the votes that are right
+#   (compare all of `votes` with `np.asarray(y_test)`);
 # - `oob`: the forest's `oob_score_`.
 #
 # **Predict:** as `max_features` shrinks to 1, does each of the three go up, go down, or stay level?
@@ -448,8 +447,8 @@ if grader.ready("q3b"):
 
 # %% [markdown]
 # **Notice** the trade. With one feature to choose from, each tree is worse, but the trees are less
-# alike. The two effects nearly cancel here: the forest's OOB score hardly moves, and stays above a
-# single tree's throughout. (The correlations are all high mostly because the trees share their
+# alike. The two effects nearly cancel here: the forest's OOB score stays above a single tree's, and
+# within two points, which is too little to pick a winner on 398 rows. (The correlations are all high mostly because the trees share their
 # *right* answers.)
 #
 # ### q3c. Name the special case
@@ -530,28 +529,24 @@ if grader.ready("q4a"):
 
 # %% [markdown]
 # **Notice** that both measures drop, though sex matters exactly as much as before. The twins share
-# the splits, and when one is shuffled the forest can still lean on the other.
+# the splits, as chance has it and not always evenly. When one is shuffled, the forest can still
+# lean on the other.
 #
 # ### q4b. Shuffle the twins together
 #
-# Return a **copy** of the table `X` in which the listed `columns` are all rearranged by the same
-# `order`, and the other columns stay as they are. Leave `X` itself unchanged. `order` is an array
-# of row positions: `[2, 0, 1]` turns the values a, b, c into c, a, b.
-#
-# A trap: pandas lines values up by their row labels when you assign them, which undoes a shuffle.
-# `.to_numpy()` gives the bare values.
+# Rearrange each of the listed `columns` by the same `order`, in a copy of the table `X`. `order` is
+# an array of row positions: indexing the values a, b, c with `[2, 0, 1]` gives c, a, b.
 #
 # **Predict:** will shuffling both cost about as much as shuffling one, or much more?
 
 
 # %%
 def shuffle_together(X, columns, order):
-    # BEGIN SOLUTION
     shuffled = X.copy()
     for column in columns:
-        shuffled[column] = X[column].to_numpy()[order]
+        values = X[column].to_numpy()  # bare values: pandas would line them up by row again
+        shuffled[column] = values[order]  # SOLUTION
     return shuffled
-    # END SOLUTION
 
 
 # %%

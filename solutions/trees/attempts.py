@@ -364,6 +364,12 @@ ATTEMPTS = [
         score_split(after="sum(sum(c) / 10 * entropy(c) for c in children)"),
         "any number of rows",
     ),
+    Mistake(
+        "q1d",
+        "split information of the entropies",
+        score_split(info="entropy([entropy(c) for c in children])", ratio="0"),
+        "Split information measures the children's sizes, not their entropies. Give `sizes` to `entropy`.",
+    ),
     Right("q1d", "np.average", score_split()),
     Right("q1d", "a tuple", score_split(result="gain, split_info, gain_ratio")),
     Mistake(
@@ -626,6 +632,12 @@ ATTEMPTS = [
         "`oob_score` is the setting that was passed in. The result is `oob_score_`, with an underscore.",
     ),
     Wrong("q3b", "the notebook's forest", sweep().replace("forest = ", "model = "), GLOBAL),
+    Mistake(
+        "q3b",
+        "the first tree only",
+        sweep(one="np.mean(votes[0] == np.asarray(y_test))"),
+        "That is the first tree alone. Compare all of `votes` with the labels, and take the mean.",
+    ),
     Right("q3b", "an extra column", sweep()),
     Right("q3b", "a list of dicts", sweep(result="rows")),
     Mistake(

@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier, plot_tree
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 PAD = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 REAL = ("passenger_class", "sex", "age", "siblings_spouses", "parents_children", "fare", "port")
+GIVEN = {*REAL, "random_id", "coin"}
 
 
 def _panels(count, width, height=3.4, **options):
@@ -205,14 +206,17 @@ def importances(ranking):
 def own_trick(measure, X_train, y_train, X_test, y_test, seed):
     if lone := set(X_train) ^ set(X_test):
         raise ValueError(f"Only one of the tables has {lone.pop()!r}. Add it to both.")
-    if set(X_train) == {*REAL, "random_id", "coin"}:
+    if set(X_train) == GIVEN:
         print("There is no new column yet. Add yours above, and run this cell again.")
         return
     X_test = X_test[list(X_train)]
     ranking = pd.DataFrame(measure(X_train, y_train, X_test, y_test, 30, seed))
     importances(ranking if "sex" in ranking.index else ranking.set_axis(list(X_train)))
-    forest = RandomForestClassifier(30, random_state=seed).fit(X_train, y_train)
-    print(f"This forest's held-out accuracy is {forest.score(X_test, y_test):.1%}.")
+    for when, columns in (("Without", [c for c in X_train if c in GIVEN]), ("With", list(X_train))):
+        forest = RandomForestClassifier(30, random_state=seed).fit(X_train[columns], y_train)
+        print(
+            f"{when} your trick, held-out accuracy is {forest.score(X_test[columns], y_test):.1%}."
+        )
 
 
 def copy_effect(before, after):
@@ -241,6 +245,6 @@ def pair_shuffle(forest, X, y, shuffle_together):
             pd.DataFrame(shuffle_together(X, columns, order), columns=X.columns) for order in orders
         ]
         drops[name] = forest.score(X, y) - forest.score(pd.concat(tables), np.tile(y, len(orders)))
-    label = "Held-out accuracy lost (mean of 10 shuffles)"
+    label = "Held-out accuracy lost (mean of 10 new shuffles)"
     _bars(_panels(1, 7, 2.3), pd.Series(drops), "Shuffling the twins", label)
     plt.show()

@@ -7,7 +7,7 @@ from typing import Any
 from .compare import Difference, WrongForm, conform, difference, matches, preview
 from .env import Env, Failed, Function, Outcome
 from .plain import Opaque, decode, encode
-from .reading import CLASS_NAME, parameters, visible_slip
+from .reading import CLASS_NAME, name_part, parameters, visible_slip
 from .variant import RESULT
 
 TYPED_IN = "results typed in"
@@ -56,11 +56,12 @@ def _seen(call: Call) -> str:
     try:
         found = difference(conform(got, call.want), call.want, call.tolerance)
     except WrongForm as problem:
-        part = f", at `{problem.where}` in its result" if problem.where else ""
-        return f"{call.shown} gave {problem}{part}. It should give {preview(call.want)}."
+        part = name_part(call.function.source, problem.where)
+        whole = "In all, it" if part else "It"
+        return f"{call.shown} gave {problem}{part}. {whole} should give {preview(call.want)}."
     assert found is not None
     digits = 4 if preview(found.got) != preview(found.want) else 8
-    part = f" at `{found.where}` in its result" if found.where else ""
+    part = name_part(call.function.source, found.where)
     got_text, want_text = preview(found.got, digits), preview(found.want, digits)
     return f"{call.shown} gave {got_text}{part}, and should give {want_text}."
 
@@ -118,8 +119,8 @@ def _slip(env: Env, call: Call) -> tuple[str, str] | None:
     if "NameError" in outcome.error:
         listed = ", ".join(f"`{name}`" for name in parameters(function.source))
         return "an undefined name", (
-            f"`{function.name}` is passed {listed}. Did you mean one of those? " * bool(listed)
-            + "If the name is right, define it, or run the cell that does."
+            f"`{function.name}` is passed {listed}. " * bool(listed)
+            + "Any other name must be set before it is used. Check its spelling too."
         )
     if UNCALLED.search(_seen(call)):
         return "no brackets", "A function or a method is named but never called. Add its `()`."

@@ -21,6 +21,16 @@ def parameters(source: str) -> list[str]:
     return [parameter.arg for parameter in function.args.args] if function else []
 
 
+def name_part(source: str, where: str) -> str:
+    """`[1][0]` as `scores[0]`, for a function that ends in `return thresholds, scores`."""
+    function, found = parse_function(source), re.fullmatch(r"\[(\d)\](.*)", where)
+    match function and found and function.body[-1]:
+        case ast.Return(ast.Tuple(items)) if found and int(found[1]) < len(items):
+            if isinstance(item := items[int(found[1])], ast.Name):
+                return f" for `{item.id}{found[2]}`"
+    return f" at `{where}` in its result" if where else ""
+
+
 def visible_slip(source: str, is_function: Callable[[str], bool]) -> tuple[str, str] | None:
     """The slip's name and its mend."""
     if not (function := parse_function(source)):

@@ -9,11 +9,11 @@ name = "q1a"
 points = 1
 all_or_nothing = True
 hints = [
-    "For an ordered column, write its distinct values in a row, and count the gaps between them.",
     "For `job`, send each distinct value left or right, and count the ways to do that. Take away "
     "the ways that leave a side empty.",
     "You have now counted each grouping twice, once with its sides swapped. Test your method on "
     "three values, against the table.",
+    "For an ordered column, write its distinct values in a row, and count the gaps between them.",
 ]
 
 

@@ -12,7 +12,7 @@ points = 1
 all_or_nothing = True
 hints = [
     "Inside the loop, pick the bag's rows from `X`, and the same rows from `y`.",
-    "Make a new tree, fit it on those two, and append what it predicts for `X_new`.",
+    "Fit the tree on those two, and append what it predicts for `X_new`.",
 ]
 
 

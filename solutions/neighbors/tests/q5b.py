@@ -10,7 +10,7 @@ name = "q5b"
 points = 1
 all_or_nothing = True
 hints = [
-    "You may add a line above `score`, to make the tree. Do not fit it.",
+    "Do not fit the stump yourself: `cross_val_score` does that.",
     "Score it as you did in q2b, but give `cross_val_score` only the one column in the place of"
     " `X`. Accuracy is its default.",
 ]

@@ -11,7 +11,7 @@ all_or_nothing = True
 hints = [
     "Put a `return` in place of each `...`. For entropy, first keep only the shares above zero.",
     "Multiply those shares by their logarithms, and add up the products. Mind the minus sign.",
-    "For error, `max(counts)` is the number of rows that guessing the commonest class gets right.",
+    "For error, the largest of the `shares` is what guessing the commonest class gets right.",
 ]
 
 EMPTY = "An empty node gives 0. Test the total before dividing."

@@ -10,10 +10,8 @@ name = "q2b"
 points = 1
 all_or_nothing = True
 hints = [
-    "Make the tree as in q2a, but do not fit it: `cross_val_score` does the fitting, once for "
-    "each fold.",
-    "`cross_val_score` returns an array with a score for each fold. Append one number for each "
-    "depth.",
+    "Do not fit the tree yourself: `cross_val_score` does the fitting, once for each fold.",
+    "`cross_val_score` returns an array with a score for each fold. `score` should be one number.",
 ]
 
 

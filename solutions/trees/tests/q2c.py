@@ -19,7 +19,10 @@ ENDS = ["shallow", "deep"]
 
 @test_case()
 def readings(env):
-    tip = "Read the depth, on the horizontal axis, under the highest point of your q2b plot."
+    tip = (
+        "Read the depth, on the horizontal axis, under the highest point of your q2b plot. "
+        "The held-out curve must not choose."
+    )
     expect_number(env, "chosen_depth", tip=tip)
     expect_choice(env, "high_bias_end", ENDS)
     expect_choice(env, "high_variance_end", ENDS)

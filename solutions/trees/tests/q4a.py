@@ -19,7 +19,7 @@ hints = [
 @test_case()
 def practice(env):
     table = practice_split(4, rows=50, columns=3, noise=2)
-    tip = "Give each call `n_repeats=5` and `random_state=seed`, and take its `.importances_mean`."
+    tip = "Take `.importances_mean` of each call, and pass `n_repeats=5` and `random_state=seed`."
     expect_call(env, "importances", *table, 6, 7, on="a small practice table", tip=tip)
 
 

@@ -11,9 +11,8 @@ name = "q4b"
 points = 1
 all_or_nothing = True
 hints = [
-    "Start with `X.copy()`, change that, and return it.",
-    "Indexing a numpy array with `order` rearranges it. Do that to the bare values of each "
-    "listed column, and assign them to the copy.",
+    "`values[2]` picks one item of an array. An array of positions in the brackets picks several.",
+    "`order` is such an array of positions. Use the same one for every column.",
 ]
 
 TABLE = pd.DataFrame({"a": [10, 20, 30, 40], "b": [1, 2, 3, 4], "c": [5, 6, 7, 8]})
