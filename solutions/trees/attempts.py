@@ -1,12 +1,6 @@
 """Model-written answers, wrong and right. `forestlab check` runs each in place of the solution."""
 
-from forestlab.authoring.attempts import Mistake, Right, Wrong
-
-
-def vary(template, **solution):
-    """Code for one question, with some parts changed from the solution's."""
-    return lambda **changes: template.format(**solution | changes)
-
+from forestlab.authoring.attempts import Mistake, Right, Wrong, vary
 
 by_hand = vary(
     """

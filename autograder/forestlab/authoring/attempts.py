@@ -1,5 +1,6 @@
 """What an activity's attempts.py is written with. Each attempt stands in for an answer cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -38,3 +39,8 @@ class Mistake(Wrong):
     The build records what it gives, and any student whose answer gives the same is shown `hint`.
     Only the output ships in the notebook, never the code.
     """
+
+
+def vary(template: str, **solution: str) -> Callable[..., str]:
+    """Code for one question, with some of the template's parts changed from the solution's."""
+    return lambda **changes: template.format(**solution | changes)

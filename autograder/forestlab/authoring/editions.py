@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..errors import UserError
-from ..grading.launch import Launcher
+from ..grading.launch import Launcher, cores
 from ..grading.limits import TimeLimits
 from ..grading.session import Session
 from .course import Course
@@ -19,7 +19,7 @@ from .record import Recording, record
 from .screen import Found
 from .scripts import shown
 from .source import Activity, read_activity
-from .variants import cores, screen_all
+from .variants import screen_all
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")

@@ -1,20 +1,15 @@
 """Screens every section's data in parallel, and keeps the sections different from one another."""
 
 import multiprocessing
-import os
 import signal
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
+from ..grading.launch import cores
 from .course import Course, bundled
 from .lock import Lock
 from .screen import Found, Search, draws_of, screen
-
-
-def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, 8)
 
 
 def screen_all(

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import threading
 import traceback
 from collections import Counter
@@ -18,7 +17,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from ..errors import UserError
 from ..grading.bundle import Bundle
 from ..grading.grade import grade
-from ..grading.launch import Launcher, launcher
+from ..grading.launch import Launcher, cores, launcher
 from ..grading.results import GRADER_FAULT, Report
 from ..grading.upload import Rejected
 from . import feedback
@@ -31,7 +30,6 @@ from .staging import fingerprint, staged
 from .store import Scores, Store
 
 GRADEBOOK, CANVAS_IMPORT, REPORT = "gradebook.csv", "canvas.csv", "report.html"
-DEFAULT_JOBS_AT_MOST = 8  # each may take over half a gigabyte
 
 Result = dict[str, Any]
 
@@ -47,8 +45,6 @@ def grade_class(
     due: datetime | None = None,
 ) -> None:
     """`due` marks late uploads in a Gradescope export. With no time zone it is local time."""
-    if jobs is not None and jobs < 1:
-        raise UserError(f"--jobs is {jobs}, and must be at least 1.")
     if out.resolve() == path.resolve():
         raise UserError(f"--out is where the uploads are. Give another, such as {out / 'graded'}.")
     bundle = Bundle.read(autograder)
@@ -60,7 +56,7 @@ def grade_class(
                 export.notes.append("--due has no effect: only Gradescope's export has times.")
             _say(console, *export.notes)
             run = _Run(bundle, store, confined, console)
-            uploads = run.grade_all(export.uploads, jobs or _default_jobs())
+            uploads = run.grade_all(export.uploads, jobs or cores())
         _publish(bundle, store, uploads, set(run.keys.values()), console)
     except OSError as error:
         raise UserError(
@@ -78,11 +74,6 @@ def read_due(text: str) -> datetime:
         f"--due is '{text}'. Give a date and a time, as in '2026-10-05 15:00' for local time, "
         "or '2026-10-05 15:00-04:00'."
     )
-
-
-def _default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, DEFAULT_JOBS_AT_MOST)
 
 
 def _prepare(uploads: list[Upload], bundle: Bundle, due: datetime | None) -> None:

@@ -64,10 +64,11 @@ def _run(
     bundle: Bundle, choice: Choice, launcher: Launcher, report: Report, publish: Callable[[], None]
 ) -> None:
     variant, cells = bundle.variants[choice.section], choice.document.cells
+    handout = bundle.handouts[choice.section]
     if variant.has_open_part:
-        report.open_answer = read_open_part(cells, bundle.handouts[choice.section])
+        report.open_answer = read_open_part(cells, handout)
     with Session(launcher, variant.data, bundle.preload, bundle.limits) as session:
-        judge = Judge(session, variant, bundle.questions, publish)
+        judge = Judge(session, variant, bundle.questions, handout.lines, publish)
         report.verdicts = judge.verdicts
         judge.run(cells)
     # Limits and crashes first: the student may never have seen those in class.

@@ -1,7 +1,7 @@
 """Runs a notebook and decides each question. Right at any moment counts, and stays counted."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from ..student.checks import NAME_REUSED
@@ -29,11 +29,13 @@ class Judge:
         session: Session,
         variant: Variant,
         questions: list[Question],
+        given_lines: Collection[str] = (),
         on_verdict: Callable[[], None] = lambda: None,
     ) -> None:
         self.session = session
         self.variant = variant
         self.questions = {question.name: question for question in questions}
+        self.given_lines = {*given_lines, ""}
         self.on_verdict = on_verdict
         self.verdicts: dict[str, Verdict] = {}
         self.incidents: list[Incident] = []
@@ -52,7 +54,10 @@ class Judge:
         try:
             for previous, cell in zip([None, *code], code, strict=False):
                 if self.unsettled():
-                    self._run(cell, previous)
+                    self._run(cell, previous, ready=not self._is_demonstration(cell))
+            if self._lacks_a_name():
+                for cell in filter(self._is_demonstration, code):
+                    self._run(cell, None)
             # In class, cells are run in any order: a helper may stand below its use.
             for incident in list(self.incidents):
                 if self.unsettled() and incident.step.undefined in self._defined_in:
@@ -65,9 +70,20 @@ class Judge:
         for name in self.unsettled():
             self._explain(self.verdicts[name])
 
-    def _run(self, cell: Cell, previous: Cell | None) -> None:
+    def _is_demonstration(self, cell: Cell) -> bool:
+        """An untouched cell that waits for an answer. It is put off, as few answers need one."""
+        lines = {line.strip() for line in cell.source.split("\n")}
+        return "grader.ready(" in cell.source and lines <= self.given_lines
+
+    def _lacks_a_name(self) -> bool:
+        open_verdicts = [self.verdicts[q] for q in self.unsettled() if q in self.verdicts]
+        in_a_cell = any(incident.step.undefined for incident in self.incidents)
+        in_a_call = any("NameError" in verdict.seen for verdict in open_verdicts)
+        return bool(self.unsettled()) and (in_a_cell or in_a_call)
+
+    def _run(self, cell: Cell, previous: Cell | None, ready: bool = True) -> None:
         bound: set[str] = set()
-        for step in run_cell(self.session, cell, lambda: self._ready):
+        for step in run_cell(self.session, cell, lambda: self._ready if ready else []):
             if step.problem and len(self.incidents) < MAX_INCIDENTS:
                 self.incidents.append(Incident(cell, step))
             if step.bound or not step.checked:

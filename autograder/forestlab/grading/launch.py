@@ -85,6 +85,12 @@ class ForkingLauncher(Launcher):
         self.channel.close()
 
 
+def cores() -> int:
+    """How many workers to run at once. Each may take over half a gigabyte."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 8)
+
+
 @contextlib.contextmanager
 def launcher(confined: bool = True, many: bool = False) -> Iterator[Launcher]:
     """`many` says that enough workers are coming to repay a nursery."""

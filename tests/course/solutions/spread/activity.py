@@ -52,7 +52,7 @@ grader.check("q3")
 
 # %%
 if grader.ready("q3"):
-    print(max(spread))
+    widest = max(spread)
 
 # %% [markdown]
 # ### q4. A seeded sample of three
