@@ -16,6 +16,7 @@ REPOSITORY = Path(__file__).parents[1]
 PRIVATE = REPOSITORY / "private"
 FORESTLAB = [sys.executable, "-m", "forestlab"]
 PR_SET_CHILD_SUBREAPER = 36
+SAMPLE_SECONDS = 0.5  # listing the processes more often would compete with them
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def measure(command: list[str | Path], cwd: Path) -> Cost:
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.1)
+            time.sleep(SAMPLE_SECONDS)
     wall = time.monotonic() - started
     if process.returncode:
         sys.exit((cwd / "output.txt").read_text()[-3000:])

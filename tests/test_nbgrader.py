@@ -125,6 +125,7 @@ def payload(notebook):
 )
 def test_nbgrader_gives_the_points_that_our_grader_gives(marked, graded, student, points):
     ours = graded(Notebook(marked / "submitted" / student / FILE))
+    assert "_start" not in ours["output"]  # the set-up cell ran
     theirs = marks(marked, student)
     assert [row["score"] for row in ours["tests"] if "score" in row] == points
     assert [theirs[question] for question in QUESTIONS] == points

@@ -53,8 +53,9 @@ class Shell:
         sys.meta_path.append(InertModules(Inert(excuse)))
         # The upload's own set-up cell runs, and gets these in place of what it carries.
         given = self.grader, Inert()
-        notebook = sys.modules["forestlab.student.notebook"] = ModuleType("notebook")
-        vars(notebook)["start"] = lambda *args: given
+        for platform in ("notebook", "nbgrader"):
+            module = sys.modules[f"forestlab.student.{platform}"] = ModuleType(platform)
+            vars(module)["start"] = lambda *args: given
         self.namespace.update(grader=given[0], show=given[1], exit=sys.exit, quit=sys.exit)
 
     def open(self, label: str, source: str) -> dict[str, Any]:
