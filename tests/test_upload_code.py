@@ -121,6 +121,11 @@ def test_colabs_syntax(graded, solved):
         lambda nb: nb.replace("SEED = 42", "import math\nSEED = 42"),
         lambda nb: nb.replace("import base64", "import math, base64").atop("q2", "math.pi"),
         lambda nb: nb.replace("spread = distances(values)", "").atop("q4", "max(spread)"),
+        lambda nb: (
+            nb.replace("spread = distances(values)", "")
+            .replace('check("q3")', 'check("q3")\nthree = 3')
+            .atop("q4", "three")
+        ),
         lambda nb: nb.atop("q4", "widest + 1"),
         lambda nb: nb.replace("[:3]", "[: 3 + 0 * int(widest)]"),
         lambda nb: nb.replace("SEED = 42", "").atop("q4", "SEED + 1"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..student.checks import NAME_REUSED
 from ..student.diagnose import RAISED
-from ..student.env import MISSING, Env
+from ..student.env import Env
 from ..student.questions import Question
 from ..student.variant import Variant, defined_name
 from ..student.verdict import NOT_ATTEMPTED, NOT_YET, Verdict, examine, point_to_cause
@@ -41,6 +41,7 @@ class Judge:
         self.incidents: list[Incident] = []
         self.out_of_time = ""
         self._ready: list[str] = []
+        self._stale: list[str] = []  # given lines whose results were missing or out of date
         self._since: dict[str, set[str]] = {}  # names bound since each question was last judged
         self._fresh: set[str] = set()  # questions judged since the last statement that could matter
         self._defined_in: dict[str, Cell] = {}
@@ -101,6 +102,10 @@ class Judge:
         for name in self.unsettled():
             if bound & set(self.variant.results[name] or self.variant.answers[name]):
                 self._judge(name)
+        # A given line may have been deleted after use, while a later answer reads its result.
+        while self._stale:
+            if defined_name(line := self._stale.pop(0)) not in self._defined_in:
+                self._run(Cell("a given line", line, True), None)
 
     def _judge(self, name: str) -> None:
         last = self.verdicts.get(name)
@@ -110,8 +115,9 @@ class Judge:
             return  # the same code would run into the same limit
         env = Env(self.session, self.variant)
         verdict = examine(self.questions[name], env)
-        if verdict.correct and self._restore_results(env):
+        if verdict.correct:
             self._ready = [*self._ready, name]
+            self._stale += env.stale
         mended: list[str] = []
         if verdict.state == NOT_YET:
             verdict, mended = self._with_names_mended(verdict)
@@ -124,20 +130,6 @@ class Judge:
         self._since[name] = set()
         self._fresh.add(name)
         self.on_verdict()
-
-    def _restore_results(self, env: Env) -> bool:
-        """Runs given lines that were deleted after use, as a later answer may read their results.
-
-        Returns whether the question's results are now in place.
-        """
-        lost = [line for line in env.stale if env.asked[defined_name(line)] is MISSING]
-        if not lost:
-            return not env.stale
-        with contextlib.suppress(OutOfTime):
-            steps = run_cell(self.session, Cell("a given line", "\n".join(lost), True), list)
-            problems = [step.problem for step in steps if step.problem]
-            return not problems and lost == env.stale
-        return False
 
     def _with_names_mended(self, verdict: Verdict) -> tuple[Verdict, list[str]]:
         """A second chance, if a scratch cell has taken a name that this answer relies on."""

@@ -49,6 +49,8 @@ def visible_slip(source: str, is_function: Callable[[str], bool]) -> tuple[str, 
                     return _uncalled(name)
             case ast.If(test=ast.Name(id=name)) if is_function(name):
                 return _uncalled(name)
+            case ast.Call(func=ast.Name(id="isinstance")):
+                pass
             case ast.Call(args=args) if name := _first_name(args, CLASS_NAME.fullmatch):
                 return _uncalled(name)
     loops = [step for step in function.body if isinstance(step, ast.For)]
