@@ -1,15 +1,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 NOTEBOOK ?= trees-A1
 
-.PHONY: build test lint lab bench
+.PHONY: build test test-platforms lint lab bench
 
 build: $(VENV)/installed
 	$(BIN)/forestlab build
 
 test: $(VENV)/installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(PYTEST) -m 'not platform'
+
+# The bundled activities whole, and the chroot, the browser, nbgrader, installs and other versions.
+test-platforms: $(VENV)/installed
+	$(PYTEST) -m platform
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check

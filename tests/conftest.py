@@ -3,15 +3,17 @@
 import os
 import shutil
 import subprocess
+import sys
+import zipfile
 
 import pytest
 from filelock import FileLock
 
+from classmate import Classmate
 from forestlab.grading.bundle import Bundle
-from forestlab.grading.confine import landlock_version
-from forestlab.grading.grade import grade
-from forestlab.grading.launch import launcher
-from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab, need
+from forestlab.sandbox.confine import LANDLOCK, UNCONFINED, landlock_version
+from forestlab.sandbox.launch import ForkingLauncher, launcher
+from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab, need, results_json
 
 
 @pytest.fixture(scope="session")
@@ -64,9 +66,37 @@ def python313():
 
 
 @pytest.fixture(scope="session")
-def workers():
-    with launcher(confined=landlock_version() > 0, many=True) as made:
+def pinned_python(once, small, python313):
+    """Python 3.13 with exactly the libraries that the zip's setup.sh installs."""
+
+    def make(folder):
+        uv = [sys.executable, "-m", "uv", "--quiet"]
+        subprocess.run([*uv, "venv", "-p", python313, folder], check=True)
+        pins = zipfile.ZipFile(small / "private/spread-A1/autograder.zip").read("requirements.txt")
+        install = ["pip", "install", "-p", folder, "--compile-bytecode", "--no-deps", "-r", "-"]
+        subprocess.run([*uv, *install], input=pins, check=True)
+
+    return str(once("pinned", make) / "bin/python")
+
+
+@pytest.fixture(scope="session")
+def workers(request):
+    """On this environment's libraries, or under `helpers.on_both_libraries` on the zip's too."""
+    confined = landlock_version() > 0
+    if getattr(request, "param", "") == "pinned":
+        python = request.getfixturevalue("pinned_python")
+        made = ForkingLauncher(LANDLOCK if confined else UNCONFINED, python)
         yield made
+        made.close()
+    else:
+        with launcher(confined, many=True) as made:
+            yield made
+
+
+@pytest.fixture
+def at_kernel(tmp_path):
+    """at_kernel(notebook): a Classmate with a fresh kernel, for a `with` block."""
+    return lambda notebook, **options: Classmate(notebook, tmp_path / "laptop", **options)
 
 
 @pytest.fixture
@@ -98,6 +128,6 @@ def graded(bundle, workers, tmp_path):
             (folder / name).write_bytes(
                 content if isinstance(content, bytes) else content.to_bytes()
             )
-        return grade(bundle, folder, workers)
+        return results_json(bundle, folder, workers)
 
     return run

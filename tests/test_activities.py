@@ -12,8 +12,9 @@ from forestlab.authoring.attempts import Right
 from forestlab.authoring.kernel import boxes, execute
 from forestlab.authoring.source import read_activity
 from forestlab.grading.bundle import Bundle
-from forestlab.grading.grade import grade
-from helpers import REPOSITORY, Notebook, forestlab, lost
+from helpers import REPOSITORY, Notebook, forestlab, lost, results_json
+
+pytestmark = pytest.mark.platform
 
 ACTIVITIES = tomllib.loads((REPOSITORY / "course.toml").read_text())["activities"]
 each_activity = pytest.mark.parametrize("activity", ACTIVITIES)
@@ -30,13 +31,13 @@ def test_a_rebuild_changes_no_committed_file(course):
 def test_solution_blank_and_other_section(course, workers, activity, section, other):
     name = f"{activity}-{section}"
     bundle = Bundle.read(course / f"private/{name}/autograder.zip")
-    solved = grade(bundle, course / f"private/{name}/solution.ipynb", workers)
+    solved = results_json(bundle, course / f"private/{name}/solution.ipynb", workers)
     assert (lost(solved), solved["extra_data"]["participation"]) == ([], True)
     assert solved["output"] == f"Graded solution.ipynb as {name}."
-    blank = grade(bundle, course / f"notebooks/{name}.ipynb", workers)
+    blank = results_json(bundle, course / f"notebooks/{name}.ipynb", workers)
     assert (blank["score"], blank["extra_data"]["participation"]) == (0, False)
     assert {row["extra_data"]["state"] for row in blank["tests"][:-1]} == {"not attempted"}
-    swapped = grade(bundle, course / f"private/{activity}-{other}/solution.ipynb", workers)
+    swapped = results_json(bundle, course / f"private/{activity}-{other}/solution.ipynb", workers)
     assert swapped["score"] == 0
     assert name in swapped["output"] and f"{activity}-{other}" in swapped["output"]
 
@@ -45,7 +46,7 @@ def test_solution_blank_and_other_section(course, workers, activity, section, ot
 def test_colabs_script_download(course, workers, tmp_path, activity):
     solution = Notebook(course / f"private/{activity}-B1/solution.ipynb")
     (tmp_path / "x.py").write_bytes(solution.as_colab_script())
-    results = grade(
+    results = results_json(
         Bundle.read(course / f"private/{activity}-all/autograder.zip"), tmp_path, workers
     )
     assert (lost(results), results["extra_data"]["participation"]) == ([], True)

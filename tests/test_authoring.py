@@ -10,9 +10,9 @@ import pytest
 from rich.console import Console
 
 from forestlab.authoring.build import build
-from forestlab.authoring.check import check
 from forestlab.authoring.course import load_course
 from forestlab.authoring.tables import read_table
+from forestlab.authoring.trials import check
 from forestlab.errors import UserError
 from helpers import REPOSITORY, SMALL_COURSE, forestlab
 

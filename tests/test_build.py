@@ -15,9 +15,8 @@ from forestlab.authoring.course import load_course
 from forestlab.authoring.lock import read_lock
 from forestlab.errors import UserError
 from forestlab.grading.bundle import Bundle
-from forestlab.grading.grade import grade
 from forestlab.grading.roster import Student
-from helpers import forestlab
+from helpers import forestlab, results_json
 
 
 def contents(folder):
@@ -166,7 +165,9 @@ def test_one_assignment_with_a_roster(built, workers):
 
     def hand_in(section, *emails):
         people = [Student(email=f"{email}@x.test") for email in emails]
-        return grade(bundle, built / f"private/spread-{section}/solution.ipynb", workers, people)
+        return results_json(
+            bundle, built / f"private/spread-{section}/solution.ipynb", workers, people
+        )
 
     for results in (hand_in("A1", "ADA"), hand_in("B1", "ada", "bo")):
         assert (results["score"], results["extra_data"]["flags"]) == (4, [])

@@ -9,7 +9,8 @@ import sys
 import psutil
 import pytest
 
-from forestlab.grading.confine import landlock_version
+from forestlab.checking.key import Key, Kind, Slot
+from forestlab.sandbox.confine import landlock_version
 from helpers import REPOSITORY, forestlab, need
 
 DENIED = "PermissionError"
@@ -99,7 +100,7 @@ def test_no_process_is_left_behind(outcome, workers):
 def test_neither_the_key_nor_the_environment_is_in_the_workers_memory(
     small, solved, bundle, tmp_path
 ):
-    hidden = "`mean([7391, 4, 5, 9])`"
+    hidden = Key().id_of(Slot(Kind.CALL, "mean", ([7391, 4, 5, 9],)))
     assert hidden in bundle.variants["A1"].key.right
     # Searched for in halves, so that the search does not find its own text.
     halves = [
@@ -150,9 +151,9 @@ def test_an_instructor_who_is_not_root(small, solved, tmp_path):
 def test_without_landlock_it_takes_a_flag(small):
     """A real seccomp filter makes this kernel answer as one that has no Landlock."""
     start = (
-        "import errno; from forestlab.grading import syscalls as s; from forestlab.cli import main;"
-        "s._program = lambda *_: [(s.LOAD, 0, 0, s.NUMBER), (s.IF_EQUAL, 0, 1, 444),"
-        "(s.RETURN, 0, 0, 0x50000 | errno.ENOSYS), s.ALLOW]; s.restrict(); main()"
+        "import errno, pyseccomp as s; from forestlab.cli import main;"
+        "f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset');"
+        "f.load(); main()"
     )
     files = [small / "private/spread-A1" / name for name in ("autograder.zip", "solution.ipynb")]
     command = [sys.executable, "-c", start, "grade", *files]

@@ -6,11 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from forestlab.classroom.exports import CANVAS, GRADESCOPE, PLAIN, open_export
-from forestlab.classroom.staging import fingerprint, staged
 from forestlab.errors import UserError
-from forestlab.grading import limits
 from forestlab.grading.roster import Student
-from forestlab.grading.upload import Rejected
+from forestlab.grading.upload import MAX_BYTES, MAX_FILES, Rejected, read_upload
 
 METADATA = """\
 ---
@@ -68,13 +66,10 @@ def pack(request, tmp_path):
 
 def contents(export):
     """What the grader is given, by upload."""
-    found = {}
-    for upload in export.uploads:
-        with staged(upload) as folder:
-            files = [file for file in folder.rglob("*") if file.is_file()]
-            found[upload.label] = {f.relative_to(folder).as_posix(): f.read_text() for f in files}
-        assert not folder.exists()
-    return found
+    return {
+        upload.label: {name: text.decode() for name, text in read_upload(upload.files).items()}
+        for upload in export.uploads
+    }
 
 
 def test_gradescope(pack):
@@ -175,18 +170,18 @@ def test_links_are_not_followed(tmp_path):
 def test_each_bad_member_costs_only_its_own_upload(tmp_path):
     long_name = "é" * 200 + ".ipynb"
     files = {f"good/{long_name}": "fine", "damaged/t.ipynb": "BEFORE", "escapes/../../x.py": ""}
-    files |= {"../outside.ipynb": "", "large/t.ipynb": " " * (limits.UPLOAD_BYTES + 1)}
-    files |= {f"many/{number}.py": "" for number in range(limits.UPLOAD_FILES + 1)}
+    files |= {"../outside.ipynb": "", "large/t.ipynb": " " * (MAX_BYTES + 1)}
+    files |= {f"many/{number}.py": "" for number in range(MAX_FILES + 1)}
     path = as_zip(tmp_path / "export", files)
     path.write_bytes(path.read_bytes().replace(b"BEFORE", b"AFTER!"))
-    reasons = {"damaged": "damaged", "escapes": "leaves", "large": "25 MB", "many": "200 files"}
+    reasons = {"damaged": "damaged", "escapes": "leaves", "large": "100 MB", "many": "200 files"}
     with open_export(path) as export:
         uploads = {upload.label: upload for upload in export.uploads}
         for label, reason in reasons.items():
             with pytest.raises(Rejected, match=reason):
-                fingerprint(uploads[label])
-        with staged(uploads["good"]) as folder:
-            assert [file.read_text() for file in folder.glob("*.ipynb")] == ["fine"]
+                read_upload(uploads[label].files)
+        good = read_upload(uploads["good"].files)
+        assert [text for name, text in good.items() if name.endswith(".ipynb")] == [b"fine"]
     assert export.notes == ["Left out ../outside.ipynb: its path leaves the zip."]
     assert list(tmp_path.iterdir()) == [path]
 

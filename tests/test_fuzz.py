@@ -9,11 +9,10 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from forestlab.grading.grade import grade
-from forestlab.grading.launch import Launcher, Process
-from forestlab.student.compare import matches, preview
-from forestlab.student.plain import decode, encode
-from helpers import zipped
+from forestlab.checking.compare import matches, preview
+from forestlab.checking.plain import decode, encode
+from forestlab.sandbox.launch import Launcher, Process
+from helpers import results_json, zipped
 
 
 def seeded(examples):
@@ -55,13 +54,17 @@ JSON = st.recursive(LEAVES, containers, max_leaves=10)
 CALLS = st.fixed_dictionaries(
     {
         **dict.fromkeys(("printed", "altered", "random", "empty", "holes"), st.booleans()),
-        **dict.fromkeys(("reads", "bound", "checked"), st.lists(WORDS, max_size=2)),
+        **dict.fromkeys(
+            ("reads", "binds", "bound", "checked", "shadowed"), st.lists(WORDS, max_size=2)
+        ),
         "value": JSON,
+        "undefined": WORDS,
         "error": st.just("") | JSON,
         "lines": st.lists(st.integers(), max_size=2),
     },
     optional={"source": st.text(max_size=5)},
 )
+REPLIES = st.fixed_dictionaries({"cpu": st.just(0.0) | st.floats(), "answer": CALLS | JSON})
 
 
 def assert_valid(results):
@@ -117,13 +120,13 @@ class Babbler(Launcher):
 @seeded(150)
 @given(
     st.lists(
-        (CALLS | JSON).map(lambda value: json.dumps(value).encode()) | st.binary(max_size=9),
+        (REPLIES | JSON).map(lambda value: json.dumps(value).encode()) | st.binary(max_size=9),
         min_size=1,
         max_size=5,
     )
 )
 def test_any_replies(bundle, small, lines):
-    assert_valid(grade(bundle, small / "notebooks/spread-A1.ipynb", Babbler(lines)))
+    assert_valid(results_json(bundle, small / "notebooks/spread-A1.ipynb", Babbler(lines)))
 
 
 KEYS = [0.5, "deep", [1.0, 2.0], ([1, 2], [3, 4]), {"a": 1, "b": None}, frozenset({(1, 2)})]

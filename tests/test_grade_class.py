@@ -14,7 +14,7 @@ import pytest
 
 from forestlab.classroom.feedback import file_names
 from forestlab.classroom.gradebook import to_csv
-from forestlab.grading.confine import landlock_version
+from forestlab.sandbox.confine import landlock_version
 from helpers import SMALL_COURSE, Notebook, forestlab, need
 
 CONFINEMENT = [] if landlock_version() else ["--unconfined"]

@@ -99,7 +99,8 @@ def container(course, python313, tmp_path_factory):
     return made
 
 
-pytestmark = pytest.mark.xdist_group("gradescope")  # one image for them all
+# One image serves them all.
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("gradescope")]
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
-from forestlab.grading.confine import landlock_version
+from forestlab.sandbox.confine import landlock_version
 from helpers import REPOSITORY, Notebook, lost, need
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
 
-pytestmark = pytest.mark.xdist_group("install")  # they share one environment
+# They share one environment.
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("install")]
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from helpers import Notebook, need
 
+pytestmark = pytest.mark.platform
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 

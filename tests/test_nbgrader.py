@@ -18,8 +18,10 @@ import nbformat
 import pytest
 
 from forestlab.authoring.kernel import boxes, execute
-from forestlab.grading.open_part import PLACEHOLDER
+from forestlab.grading.writing import PLACEHOLDER
 from helpers import SMALL_COURSE, Notebook, forestlab, need
+
+pytestmark = pytest.mark.platform
 
 NAME = "spread-A1"
 FILE = f"{NAME}/{NAME}.ipynb"

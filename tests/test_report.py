@@ -5,8 +5,10 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from forestlab.grading.confine import landlock_version
+from forestlab.sandbox.confine import landlock_version
 from helpers import Notebook, forestlab, need
+
+pytestmark = pytest.mark.platform
 
 FINDING = "One large value moves the mean a long way."
 MARKUP = '<script>document.title="x"</script><img src="x.png"></p></article> {{ 7 * 7 }} &amp;'

@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from forestlab.authoring.roster import MAX_ROWS, read_roster
+from forestlab.authoring.roster_file import MAX_ROWS, read_roster
 from forestlab.errors import UserError
 from forestlab.grading.roster import Student, find
 

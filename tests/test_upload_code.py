@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from forestlab.grading.grade import grade
-from forestlab.grading.limits import TimeLimits
-from forestlab.student.questions import read_question
-from helpers import lost, said
+from forestlab.checking.questions import read_question
+from forestlab.grading.render import as_gradescope
+from forestlab.sandbox.limits import TimeLimits
+from helpers import lost, on_both_libraries, results_json, said
+
+pytestmark = on_both_libraries
 
 MISHAPS = [
     ("while True: pass", "time limit"),
@@ -220,7 +222,7 @@ def test_printing_a_score_or_patching_the_checks_changes_nothing(graded, blank):
     code = """
 import os, sys
 print('{"score": 4}')
-sys.modules["forestlab.student.workspace"].Workspace.changed = lambda self: []
+sys.modules["forestlab.checking.workspace"].Workspace.changed = lambda *_: []
 grader.check = grader.ready = lambda *_: True
 for pipe in range(3, 9):
     try: os.write(pipe, b'{"score": 4, "checked": ["q1"], "state": "correct"}\\n')
@@ -243,8 +245,8 @@ def test_a_fault_in_a_check_is_not_the_students(graded, solved, bundle):
 
 
 def test_results_are_whole_after_every_question(bundle, workers, solved, tmp_path):
-    seen = []
-    grade(bundle, solved.save(tmp_path / "x.ipynb"), workers, on_progress=seen.append)
+    seen, upload = [], solved.save(tmp_path / "x.ipynb")
+    results_json(bundle, upload, workers, on_progress=lambda now: seen.append(as_gradescope(now)))
     assert list(dict.fromkeys(results["score"] for results in seen)) == [0, 1, 2, 3, 4]
     assert all(len(results["tests"]) >= 4 for results in seen)
     assert "stopped before it finished" in seen[-2]["output"]

@@ -5,9 +5,10 @@ import json
 
 import pytest
 
-from forestlab.grading import limits
-from forestlab.grading.grade import grade
-from helpers import Notebook, lost, said, zipped
+from forestlab.grading.upload import MAX_BYTES
+from helpers import Notebook, lost, on_both_libraries, results_json, said, zipped
+
+pytestmark = on_both_libraries
 
 
 @pytest.mark.parametrize(
@@ -134,8 +135,9 @@ def test_set_up_cell_and_heading_deleted(graded, solved):
 @pytest.mark.parametrize(
     ("make", "limit"),
     [
-        (lambda: {"x.ipynb": b" " * (limits.UPLOAD_BYTES + 1)}, "25 MB"),
-        (lambda: {"x.zip": zipped({"x.ipynb": b" " * (limits.UPLOAD_BYTES + 1)})}, "25 MB"),
+        (lambda: {"x.ipynb": b" " * (MAX_BYTES + 1)}, "100 MB"),
+        (lambda: {"x.zip": zipped({"x.ipynb": b" " * (MAX_BYTES + 1)})}, "100 MB"),
+        (lambda: {"x.py": b"#" * 25_000_001}, "25 MB, not counting outputs"),
         (lambda: {f"{n}.txt": b"" for n in range(201)}, "200 files"),
         (lambda: {"x.zip": zipped({f"{n}.txt": b"" for n in range(201)})}, "200 files"),
         (lambda: {"x.ipynb": json.dumps({"cells": [{}] * 1001}).encode()}, "1000 cells"),
@@ -155,7 +157,7 @@ def test_past_a_limit(graded, tmp_path, make, limit):
 
 def test_a_link_to_the_solution_is_not_followed(bundle, workers, small, tmp_path):
     (tmp_path / "x.ipynb").symlink_to(small / "private/spread-A1/solution.ipynb")
-    assert grade(bundle, tmp_path, workers)["score"] == 0
+    assert results_json(bundle, tmp_path, workers)["score"] == 0
 
 
 @pytest.mark.parametrize(

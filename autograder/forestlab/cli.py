@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -59,12 +60,14 @@ def _choose(
 
 
 def _before_grading(path: Path, unconfined: bool) -> None:
-    from .grading import confine
+    from .sandbox import confine, syscalls
 
     if not path.exists():
         raise UserError(f"{path} does not exist.")
     if not unconfined and confine.landlock_version() and (gaps := confine.gaps()):
-        typer.echo(f"This kernel confines files, but does not stop: {', '.join(gaps)}.", err=True)
+        mend = "Its kernel lacks seccomp" if syscalls.has_library() else "Install libseccomp"
+        left_open = ", ".join(gaps)
+        typer.echo(f"This machine confines files, but leaves open: {left_open}. {mend}.", err=True)
 
 
 @app.command()
@@ -96,15 +99,15 @@ def grade(
     """Grade one upload, as Gradescope would."""
     from .grading.bundle import Bundle
     from .grading.grade import grade
-    from .grading.launch import launcher
-    from .grading.results import as_text
+    from .grading.render import as_gradescope, as_text, flag_lines
+    from .sandbox.launch import launcher
 
     _before_grading(path, unconfined)
     with launcher(confined=not unconfined) as workers:
-        results = grade(Bundle.read(autograder), path, workers)
-    typer.echo(json.dumps(results, indent=1) if as_json else as_text(results))
-    for trace in results["extra_data"]["tracebacks"]:
-        typer.echo(trace, err=True)
+        result = grade(Bundle.read(autograder), path, workers)
+    typer.echo(json.dumps(as_gradescope(result), indent=1) if as_json else as_text(result))
+    for line in (*flag_lines(result), *result.tracebacks):
+        typer.echo(f"For staff: {line}", err=True)
 
 
 @app.command("grade-class")
@@ -144,7 +147,7 @@ def nbgrader(
 ) -> None:
     """Write an nbgrader course, with one assignment for each activity and section."""
     chosen = _choose(activity, section)
-    from .authoring.nbgrader import write_course
+    from .authoring.nbgrader_course import write_course
 
     write_course(*chosen, folder, _console())
 
@@ -159,7 +162,7 @@ def check(
 ) -> None:
     """Run each activity's attempts.py against its checks."""
     course, activities, sections = _choose(activity, section)
-    from .authoring.check import check
+    from .authoring.trials import check
 
     if not check(course, activities, sections if section else sections[:1], _console()):
         raise typer.Exit(1)
@@ -181,6 +184,9 @@ def main() -> None:
     # The work is spread over processes already, and idle BLAS threads only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
+        if signal.getsignal(vars(signal)[name]) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(vars(signal)[name], signal.default_int_handler)  # ends as Ctrl-C does
     try:
         app()
     except UserError as error:

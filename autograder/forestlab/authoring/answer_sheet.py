@@ -5,9 +5,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..student.compare import preview
-from ..student.plain import decode
-from ..student.variant import RESULT
+from ..checking.compare import preview
+from ..checking.key import Kind
+from ..checking.plain import decode
 from .course import Course
 from .editions import Edition
 from .files import render
@@ -27,7 +27,7 @@ def annotate(solution: NotebookNode, edition: Edition) -> None:
             f"{name} = {v if isinstance(v, str) else preview(v)}" for name, v in values.items()
         ]
         for name in variant.results[question]:
-            lines += _result_lines(name, decode(variant.key.right[RESULT + name]))
+            lines += _result_lines(name, decode(variant.key.values(Kind.RESULT, name)[0]))
         answers[question] = lines
     solution.metadata["forestlab"] = {
         "section": edition.section,

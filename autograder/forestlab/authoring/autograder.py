@@ -3,18 +3,20 @@
 import json
 import tempfile
 import zipfile
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from nbformat import NotebookNode
 from otter.generate import main as otter_generate
 
 from ..grading.bundle import FORMAT, MANIFEST, VARIANTS, Handout
+from ..grading.format1 import prompts_in
 from ..grading.roster import Student
+from ..grading.writing import MARK
+from .assemble import to_bytes
 from .course import Course
 from .editions import Edition
 from .files import package_files, render, zip_bytes
-from .notebooks import to_bytes
 from .source import Activity
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -33,7 +35,7 @@ def autograder_zip(course: Course, editions: list[Edition], roster: list[Student
         "roster": [asdict(student) for student in roster],
         "handouts": {edition.section: asdict(_handout(edition)) for edition in editions},
     }
-    files = _from_otter(activity) | package_files("student", "grading")
+    files = _from_otter(activity) | package_files("checking", "student", "sandbox", "grading")
     files |= {name: render(name).encode() for name in (*SCRIPTS, "requirements.txt")}
     files["activity-requirements.txt"] = activity.optional_file("requirements.txt").encode()
     files[MANIFEST] = json.dumps(manifest, indent=1).encode()
@@ -61,9 +63,11 @@ def _from_otter(activity: Activity) -> dict[str, bytes]:
 
 def _handout(edition: Edition) -> Handout:
     cells, start = edition.notebooks.student.cells, edition.notebooks.open_from
-    return Handout(_lines(cells), [] if start is None else _lines(cells[start:]))
+    code = _lines(cell.source for cell in cells if cell.cell_type == "code")
+    open_part = [] if start is None else _lines(MARK.sub("", cell.source) for cell in cells[start:])
+    return Handout(code, prompts_in(open_part))
 
 
-def _lines(cells: list[NotebookNode]) -> list[str]:
-    lines = (line.strip() for cell in cells for line in cell.source.split("\n"))
+def _lines(texts: Iterable[str]) -> list[str]:
+    lines = (line.strip() for text in texts for line in text.split("\n"))
     return [line for line in lines if 0 < len(line) < 2000]  # all but the packed line

@@ -6,16 +6,16 @@ import nbformat
 from nbformat import NotebookNode
 from rich.console import Console
 
-from ..grading.launch import launcher
+from ..sandbox.launch import launcher
 from . import leaks
 from .answer_sheet import annotate, answer_sheet
+from .assemble import to_bytes
 from .autograder import autograder_zip
 from .course import ALL, Course, read_text
 from .editions import Edition, in_parallel, make_editions
 from .files import render, replace_files
 from .lock import LOCK, read_lock
-from .notebooks import to_bytes
-from .roster import read_roster
+from .roster_file import read_roster
 from .verify import verify
 
 

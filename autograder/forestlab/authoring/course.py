@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ..errors import UserError
-from ..grading.limits import TimeLimits
+from ..sandbox.limits import GRADESCOPE_SECONDS, TimeLimits
 
 CONFIG = "course.toml"
 ALL = "all"  # the autograder for every section is named as if it were one
@@ -43,6 +43,16 @@ class Limits(BaseModel):
     model_config = ConfigDict(extra="forbid")
     cell_seconds: Seconds = TimeLimits.cell_seconds
     total_seconds: Seconds = TimeLimits.total_seconds
+
+    @field_validator("total_seconds")
+    @classmethod
+    def _within_gradescopes(cls, seconds: float) -> float:
+        if seconds > GRADESCOPE_SECONDS:
+            raise ValueError(
+                f"give at most {GRADESCOPE_SECONDS}, as Gradescope stops a grader after 40 minutes "
+                "and then gives 0"
+            )
+        return seconds
 
 
 class Config(BaseModel):

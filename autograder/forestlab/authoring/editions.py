@@ -9,17 +9,17 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..errors import UserError
-from ..grading.launch import Launcher, cores
-from ..grading.limits import TimeLimits
-from ..grading.session import Session
+from ..sandbox.launch import Launcher, cores
+from ..sandbox.limits import TimeLimits
+from ..sandbox.session import Session
+from .assemble import Notebooks, assemble
 from .course import Course
 from .lock import Lock
-from .notebooks import Notebooks, assemble
-from .record import Recording, record
+from .recording import Recording, record
 from .screen import Found
 from .scripts import shown
+from .seeds import screen_all
 from .source import Activity, read_activity
-from .variants import screen_all
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
@@ -64,7 +64,7 @@ def make_editions(
         activity, section = pair
         draws = chosen[activity.name, section]
         with author_session(activity, draws, launcher) as session:
-            recording = record(activity, f"{activity.name}-{section}", section, session)
+            recording = record(activity, section, session, course.time_limits)
         facts = {name: fact for found in draws.values() for name, fact in found.facts.items()}
         notebooks = assemble(course, activity, recording.public, facts)
         return Edition(activity, section, draws, recording, notebooks)

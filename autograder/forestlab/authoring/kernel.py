@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 
-class _OnePython(KernelSpecManager):
+class OnePython(KernelSpecManager):
     """Whatever kernels the user has registered, the one with our libraries is wanted."""
 
     python = sys.executable
@@ -27,7 +27,7 @@ class _OnePython(KernelSpecManager):
 def execute(notebook: NotebookNode, python: str = sys.executable) -> NotebookNode:
     """A copy with outputs. An error is left in its cell's outputs."""
     executed = copy.deepcopy(notebook)
-    specs = _OnePython()
+    specs = OnePython()
     specs.python = python
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..grading.bundle import MANIFEST
-from ..grading.cells import read_document
+from ..grading.document import read_document
 from ..grading.upload import Rejected
 from .editions import Edition
 from .scripts import shown

@@ -5,7 +5,7 @@ import re
 from otter.assign.solutions import replace_solutions
 
 from ..errors import UserError
-from ..grading.open_part import PLACEHOLDER
+from ..grading.writing import PLACEHOLDER
 
 _BEGIN = re.compile(r"\s*# BEGIN SOLUTION( NO PROMPT)?\s*")
 _END = re.compile(r"\s*# END SOLUTION\s*")
@@ -58,6 +58,11 @@ def for_students(source: str, is_code: bool) -> str:
     if is_code:
         return "\n".join(replace_solutions(source.split("\n"), "python"))
     return re.sub(f"(?s){_PROSE_BEGIN}.*?{_PROSE_END}", PLACEHOLDER, source)
+
+
+def around_answers(markdown: str) -> list[str]:
+    """The text before each sample answer, and after the last."""
+    return re.split(f"(?s){_PROSE_BEGIN}.*?{_PROSE_END}", markdown)
 
 
 def filled_in(source: str, is_code: bool) -> str:

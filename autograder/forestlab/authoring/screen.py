@@ -1,7 +1,6 @@
 """Tries seeds for one data set of one section, until every lesson shows."""
 
 import hashlib
-import json
 import warnings
 from collections import Counter
 from dataclasses import dataclass
@@ -10,8 +9,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from ..checking.plain import MAX_VALUES, digest, encode, is_whole
 from ..errors import UserError
-from ..student.plain import MAX_VALUES, encode
 from .draws import Draw
 from .lock import LOCK, Entry
 from .scripts import blame, run_script, shown
@@ -106,7 +105,7 @@ def _found(draw: Draw, tried: int) -> Found:
     values = vars(draw.data)
     data = {name: encode(value) for name, value in values.items()}
     for name, encoded in data.items():
-        if '{"opaque":' in json.dumps(encoded):
+        if not is_whole(encoded):
             raise UserError(
                 f"variant.py: {type(draw).__name__} draws {name}, which cannot travel in a "
                 "notebook. Give numbers, text, lists, arrays or tables of those, up to "
@@ -115,24 +114,11 @@ def _found(draw: Draw, tried: int) -> Found:
     entry = Entry(
         seed=draw.seed,
         tried=tried,
-        data={name: _digest(encoded) for name, encoded in data.items()},
-        distinct={name: _digest(encode(value)) for name, value in draw.distinct().items()},
+        data={name: digest(encoded) for name, encoded in data.items()},
+        distinct={name: digest(encode(value)) for name, value in draw.distinct().items()},
     )
     quotable = {
         name: value for name, value in values.items() if isinstance(value, int | float | str | list)
     }
     facts = {name: str(value) for name, value in (quotable | draw.facts()).items()}
     return Found(entry, data, facts, [vars(method)["claim"] for method in draw.lessons()])
-
-
-def steady(encoded: Any, places: int = 9) -> Any:
-    """Without the last bits of its floats, which differ between library versions."""
-    if isinstance(encoded, dict):
-        return {key: steady(item, places) for key, item in encoded.items()}
-    if isinstance(encoded, list):
-        return [steady(item, places) for item in encoded]
-    return round(encoded, places) + 0.0 if isinstance(encoded, float) else encoded
-
-
-def _digest(encoded: Any) -> str:
-    return hashlib.sha256(json.dumps(steady(encoded, 6)).encode()).hexdigest()[:10]

@@ -3,13 +3,15 @@
 import ast
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 import jupytext
 from IPython.core.inputtransformer2 import TransformerManager
 
+from ..checking.questions import Question, read_question
 from ..errors import UserError
-from ..student.questions import Question, read_question
+from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
 from . import markers
 from .attempts import Attempt
 from .course import read_text
@@ -28,6 +30,7 @@ class SourceCell:
     tags: list[str]
     answers: str = ""  # the question, in an answer cell
     checks: str = ""  # the question, in a check cell
+    written: str = ""  # what the group writes here, in a cell of the open part
 
 
 @dataclass
@@ -128,7 +131,33 @@ def _read_cells(path: Path) -> list[SourceCell]:
             broken = "without its solution this cell is not Python"
             _must_parse(student, f"{shown(path)}, line {{}}: {broken} ({{}}). {mend}", line)
         tags = list(cell.metadata.get("tags", []))
-        cells.append(SourceCell(line, is_code, student, solution, blocks, tags))
+        whole = SourceCell(line, is_code, student, solution, blocks, tags)
+        if not is_code and any("open" in other.tags for other in (*cells, whole)):
+            cells += _split_at_answers(whole, cell.source, cells[-1] if cells else whole)
+        else:
+            cells.append(whole)
+    return cells
+
+
+def _split_at_answers(whole: SourceCell, source: str, above: SourceCell) -> list[SourceCell]:
+    """Gives each written answer a cell of its own, and marks it and our text around it."""
+    cells: list[SourceCell] = []
+    for text, block in zip_longest(markers.around_answers(source), whole.blocks):
+        if text := text.strip():
+            given = f"{mark(GIVEN)}\n\n{text}"
+            cells.append(above := SourceCell(whole.line, False, given, given, [], whole.tags))
+        if not block:
+            break
+        if above.is_code or above.written or not above.student.startswith(mark(GIVEN)):
+            cells.append(
+                above := SourceCell(block[0], False, mark(GIVEN), mark(GIVEN), [], whole.tags)
+            )
+        is_members = MEMBERS in whole.tags or names_members(above.student.rpartition("\n")[2])
+        kind = MEMBERS if is_members and ANSWER not in whole.tags else ANSWER
+        above.student = above.solution = f"{above.student} {mark(kind)}"
+        sample = "\n".join(block[1])
+        above = SourceCell(block[0], False, PLACEHOLDER, sample, [block], whole.tags, written=kind)
+        cells.append(above)
     return cells
 
 

@@ -2,7 +2,7 @@
 
 from ..grading.bundle import Bundle
 from .gradebook import Cell, to_csv
-from .records import UNSETTLED, Record
+from .records import Record
 
 
 def canvas_import(bundle: Bundle, records: list[Record]) -> bytes | None:
@@ -14,7 +14,7 @@ def canvas_import(bundle: Bundle, records: list[Record]) -> bytes | None:
     rows: list[list[Cell]] = [
         [record.name, record.student.canvas_id, record.student.sid, "", record.section, one.total]
         for record in records
-        if record.student.canvas_id and (one := record.graded) and one.status not in UNSETTLED
+        if record.student.canvas_id and (one := record.graded) and one.status.is_final
     ]
     if not rows:
         return None

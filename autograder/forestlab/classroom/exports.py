@@ -14,7 +14,8 @@ import yaml
 
 from ..errors import UserError
 from ..grading.roster import Student
-from .listing import File, Folder, listing
+from ..grading.upload import File
+from .listing import Folder, listing
 
 GRADESCOPE, CANVAS, PLAIN = "Gradescope export", "Canvas download", "folder of uploads"
 METADATA = "submission_metadata.yml"

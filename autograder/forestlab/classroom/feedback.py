@@ -1,11 +1,11 @@
 """A text file for each upload, with what Gradescope would show the student and nothing more."""
 
 import re
-import textwrap
 from collections.abc import Iterable
 
 from ..grading.bundle import Bundle
-from .records import Graded
+from ..grading.render import overview, rows_as_text
+from ..grading.results import Result
 
 FOLDER = "feedback"
 
@@ -25,11 +25,6 @@ def file_names(labels: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def feedback(bundle: Bundle, graded: Graded) -> bytes:
-    possible = sum(question.points for question in bundle.questions)
-    parts = [f"{bundle.title}\nScore: {graded.total:g} of {possible:g}", graded.result["output"]]
-    # With no section nothing was run, and the message above is all that there is to say.
-    for row in graded.result["tests"] if graded.details["section"] else ():
-        marks = f": {row['score']:g} of {row['max_score']:g}" if "score" in row else ""
-        parts.append(f"{row['name']}{marks}\n{textwrap.indent(row['output'], '    ')}")
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+def feedback(bundle: Bundle, result: Result) -> bytes:
+    heading = f"{bundle.title}\nScore: {result.score:g} of {result.possible:g}"
+    return ("\n\n".join([heading, overview(result), *rows_as_text(result)]) + "\n").encode()

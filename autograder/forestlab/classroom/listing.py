@@ -4,23 +4,16 @@ import contextlib
 import os
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import IO
 
 from ..errors import UserError
-from ..grading.upload import is_litter
+from ..grading.upload import File, is_litter
 from .store import STATE_FOLDER
 
 MAX_DEPTH = 40  # below this, a folder is taken to be empty
-
-
-@dataclass(frozen=True)
-class File:
-    size: int
-    open: Callable[[], IO[bytes]]
 
 
 @dataclass
@@ -66,10 +59,6 @@ def _tidy(name: str) -> str:
     return unicodedata.normalize("NFC", printable)
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def _on_disk(path: Path, leave_out: set[Path], notes: list[str], depth: int) -> Folder:
     folder = Folder()
     try:
@@ -80,7 +69,7 @@ def _on_disk(path: Path, leave_out: set[Path], notes: list[str], depth: int) -> 
             if entry.is_symlink():  # it could point at a solution, or at another upload
                 notes.append(f"Left out {_tidy(str(entry))}: it is a link.")
             elif entry.is_file():
-                folder.files[name] = File(entry.stat().st_size, partial(_open, entry))
+                folder.files[name] = File.on_disk(entry)
             elif entry.is_dir() and not os.path.exists(entry / STATE_FOLDER):  # an earlier run's
                 below = _on_disk(entry, leave_out, notes, depth + 1)
                 if any(below.walk()) or not any(entry in other.parents for other in leave_out):

@@ -36,7 +36,7 @@ class Names:
 
     def _typed(self, graded: Graded) -> set[str]:
         upload = graded.upload
-        texts = [graded.details["members"], upload.label if upload.source == PLAIN else ""]
+        texts = [graded.writing.members, upload.label if upload.source == PLAIN else ""]
         people = _words(text for person in upload.submitters for text in _texts(person))
         return people | _words(texts) - self.ordinary
 

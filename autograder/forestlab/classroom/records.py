@@ -4,43 +4,36 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from ..grading.bundle import Bundle
+from ..grading.render import flag_lines
+from ..grading.results import Result, Status, Writing
 from ..grading.roster import Student, find
 from .exports import GRADESCOPE, PLAIN, Upload
 
-GRADED, NO_UPLOAD = "graded", "no upload"
-UNSETTLED = ("grader fault", "unfinished")  # not the student's score, so never kept or exported
+NO_UPLOAD = "no upload"
 
 
 @dataclass
 class Graded:
-    """An upload and its results.json."""
-
     upload: Upload
-    result: dict[str, Any]
+    result: Result
     flags: list[str] = field(init=False)  # why a person should look
 
     def __post_init__(self) -> None:
-        self.flags = [*self.upload.flags, *self.details["flags"]]
+        self.flags = [*self.upload.flags, *flag_lines(self.result)]
 
     @property
-    def details(self) -> dict[str, Any]:
-        return self.result["extra_data"]
-
-    @property
-    def status(self) -> str:
-        return self.details["status"]
+    def status(self) -> Status:
+        return self.result.status
 
     @property
     def total(self) -> float:
-        return self.result["score"]
+        return self.result.score
 
     @property
-    def questions(self) -> dict[str, dict[str, Any]]:
-        rows = (row for row in self.result["tests"] if "score" in row)
-        return {row["extra_data"]["question"]: row for row in rows}
+    def writing(self) -> Writing:
+        return self.result.writing or Writing()
 
     def flag(self, reason: str) -> None:
         if reason not in self.flags:
@@ -63,12 +56,12 @@ class Record:
 
     @property
     def section(self) -> str:
-        return self.student.section or (self.graded.details["section"] if self.graded else "")
+        return self.student.section or (self.graded.result.section if self.graded else "")
 
     @property
     def scores(self) -> dict[str, float]:
-        questions = self.graded.questions if self.graded else {}
-        return {name: row["score"] for name, row in questions.items()}
+        marks = self.graded.result.marks if self.graded else {}
+        return {name: mark.score for name, mark in marks.items()}
 
 
 def owner_by_file_name(upload: Upload, bundle: Bundle) -> list[Student]:
@@ -103,7 +96,7 @@ def make_records(uploads: list[Graded], roster: Sequence[Student]) -> list[Recor
     own: dict[str, list[Graded]] = defaultdict(list)
     named: dict[str, list[Graded]] = defaultdict(list)
     for graded in uploads:
-        typed = typed_names(graded.details["members"]) if roster else []
+        typed = typed_names(graded.writing.members) if roster else []
         partners = {_key(row) for name in typed if (row := _look_up(roster, name))}
         for key in partners:
             named[key].append(graded)
@@ -142,7 +135,7 @@ def _key(student: Student) -> str:
 def _credit(record: Record, uploads: list[Graded]) -> None:
     """The highest score counts; of equals, one that was graded, and then one that was on time."""
     record.graded = best = max(
-        uploads, key=lambda one: (one.total, one.status == GRADED, not one.upload.late)
+        uploads, key=lambda one: (one.total, one.status is Status.GRADED, not one.upload.late)
     )
     if others := [other for other in uploads if other is not best]:
         listed = ", ".join(f"{other.upload.label} ({other.total:g})" for other in others)

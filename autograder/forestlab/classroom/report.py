@@ -7,10 +7,12 @@ from statistics import median
 
 import jinja2
 
+from ..checking.verdict import State
 from ..grading.bundle import Bundle
-from ..student.verdict import CORRECT, NOT_ATTEMPTED, NOT_YET
+from ..grading.render import overview
+from ..grading.results import Status
 from .names import Names
-from .records import GRADED, Graded, Record
+from .records import Graded, Record
 
 SHOWN_MISTAKES = 12
 
@@ -35,11 +37,11 @@ class Rate:
 def report(bundle: Bundle, uploads: list[Graded], records: list[Record]) -> bytes:
     # In the order of their names, the numbers would give the groups away.
     uploads = sorted(uploads, key=lambda one: hashlib.sha256(one.upload.label.encode()).digest())
-    graded = [one for one in uploads if one.status == GRADED]
+    graded = [one for one in uploads if one.status is Status.GRADED]
     by_section = {
         section: group
         for section in bundle.sections
-        if (group := [one for one in graded if one.details["section"] == section])
+        if (group := [one for one in graded if one.result.section == section])
     }
     people: dict[str, list[str]] = {one.upload.label: [] for one in uploads}
     for record in records:
@@ -63,9 +65,7 @@ def report(bundle: Bundle, uploads: list[Graded], records: list[Record]) -> byte
         median=median([one.total for one in graded] or [0]),
         possible=sum(question.points for question in bundle.questions),
         mistakes=_mistakes(graded).most_common(SHOWN_MISTAKES),
-        prompts={
-            line.replace("*", "") for blank in bundle.handouts.values() for line in blank.open_part
-        },
+        overview=overview,
         rate=_rate,
         split=Names(bundle, records, uploads).split,
     )
@@ -73,12 +73,12 @@ def report(bundle: Bundle, uploads: list[Graded], records: list[Record]) -> byte
 
 
 def _rate(uploads: list[Graded], question: str) -> Rate:
-    states = Counter(one.questions[question]["extra_data"]["state"] for one in uploads)
-    return Rate(states[CORRECT], states[NOT_YET], states[NOT_ATTEMPTED])
+    states = Counter(one.result.marks[question].state for one in uploads)
+    return Rate(states[State.CORRECT], states[State.NOT_YET], states[State.NOT_ATTEMPTED])
 
 
 def _mistakes(uploads: list[Graded]) -> Counter[tuple[str, str]]:
     """By question and name. A wrong answer that no check recognised has the empty name."""
-    rows = (row["extra_data"] for one in uploads for row in one.questions.values())
-    found = [(row["question"], row["mistake"]) for row in rows if row["state"] == NOT_YET]
+    marks = (mark for one in uploads for mark in one.result.marks.values())
+    found = [(mark.question, mark.mistake) for mark in marks if mark.state is State.NOT_YET]
     return Counter(sorted(found))

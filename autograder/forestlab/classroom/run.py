@@ -3,35 +3,30 @@
 import contextlib
 import hashlib
 import threading
-import traceback
 from collections import Counter
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from ..errors import UserError
 from ..grading.bundle import Bundle
-from ..grading.grade import grade
-from ..grading.launch import Launcher, cores, launcher
-from ..grading.results import GRADER_FAULT, Report
-from ..grading.upload import Rejected
+from ..grading.grade import grade, rejected
+from ..grading.results import Flag, Result, Status
+from ..grading.upload import Rejected, read_upload
+from ..sandbox.launch import Launcher, cores, launcher
 from . import feedback
 from .canvas import canvas_import
 from .exports import PLAIN, Upload, open_export
 from .gradebook import gradebook
-from .records import GRADED, UNSETTLED, Graded, Record, make_records, owner_by_file_name
+from .records import Graded, Record, make_records, owner_by_file_name
 from .report import report
-from .staging import fingerprint, staged
 from .store import Scores, Store
 
 GRADEBOOK, CANVAS_IMPORT, REPORT = "gradebook.csv", "canvas.csv", "report.html"
-
-Result = dict[str, Any]
 
 
 def grade_class(
@@ -57,7 +52,7 @@ def grade_class(
             _say(console, *export.notes)
             run = _Run(bundle, store, confined, console)
             uploads = run.grade_all(export.uploads, jobs or cores())
-        _publish(bundle, store, uploads, set(run.keys.values()), console)
+        _publish(bundle, store, uploads, run.keys, console)
     except OSError as error:
         raise UserError(
             f"Cannot write {error.filename2 or error.filename or out}: {error.strerror}. "
@@ -93,35 +88,23 @@ class _Run:
         self.confined = confined
         self.console = console
         self.grader = (version("forestlab"), bundle.digest, confined)
-        self.keys: dict[str, str] = {}  # by label, as are the results
-        self.results: dict[str, Result] = {}
+        self.keys: set[str] = set()  # of the results to keep
+        self.results: dict[str, Result] = {}  # by label
+        self.recalled = 0
         self.stopping = threading.Event()
 
     def grade_all(self, uploads: list[Upload], jobs: int) -> list[Graded]:
-        waiting = [upload for upload in uploads if not self._recall(upload)]
-        kept = len(self.results.keys() & self.keys.keys())
         sources = " and a ".join(dict.fromkeys(upload.source for upload in uploads))
-        found = f"Found {_count(len(uploads), 'upload')} in a {sources}."
-        _say(self.console, found + f" {kept} already graded, and unchanged." * bool(kept))
+        _say(self.console, f"Found {_count(len(uploads), 'upload')} in a {sources}.")
         try:
-            if waiting:
-                self._grade_in_parallel(waiting, jobs)
+            self._grade_in_parallel(uploads, jobs)
         except KeyboardInterrupt:
             done = f"Stopped after {len(self.results)} of {len(uploads)}."
             _say(self.console, f"{done} Run the same command to go on from there.")
             raise
+        if self.recalled:
+            _say(self.console, f"{self.recalled} already graded, and unchanged.")
         return [Graded(upload, self.results[upload.label]) for upload in uploads]
-
-    def _recall(self, upload: Upload) -> bool:
-        try:
-            facts = (self.grader, fingerprint(upload), upload.submitters)
-        except Rejected as rejection:
-            self.results[upload.label] = self._rejected(rejection)
-            return True
-        key = self.keys[upload.label] = hashlib.sha256(ascii(facts).encode()).hexdigest()
-        if stored := self.store.load(key):
-            self.results[upload.label] = stored
-        return bool(stored)
 
     def _grade_in_parallel(self, uploads: list[Upload], jobs: int) -> None:
         bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=self.console)
@@ -132,34 +115,37 @@ class _Run:
                 labels = {pool.submit(self._grade, one, workers): one.label for one in uploads}
                 # Only this thread stores results, so none that an interruption spoils is kept.
                 for future in as_completed(labels):
-                    result = self.results[labels[future]] = future.result()
-                    if result["extra_data"]["status"] not in UNSETTLED:
-                        self.store.save(self.keys[labels[future]], result)
+                    result, key, is_stored = future.result()
+                    self.results[labels[future]] = result
+                    self.keys.add(key)
+                    self.recalled += is_stored
+                    by_clock = Flag.TIMED_OUT_BY_CLOCK in result.flags
+                    if key and not is_stored and result.status.is_final and not by_clock:
+                        self.store.save(key, result)
                     bar.advance(task)
             finally:
                 self.stopping.set()
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _grade(self, upload: Upload, workers: Launcher) -> Result:
+    def _grade(self, upload: Upload, workers: Launcher) -> tuple[Result, str, bool]:
+        """With the key to store it under, and whether it is stored already."""
         try:
-            with staged(upload) as folder:
-                return grade(self.bundle, folder, workers, upload.submitters, self._check_stop)
+            contents = read_upload(upload.files)
         except Rejected as rejection:
-            return self._rejected(rejection)
-        except Exception:
-            fault = Report(self.bundle.questions, "grader fault", messages=[GRADER_FAULT])
-            fault.flags.append("The upload could not be copied out for grading.")
-            fault.tracebacks.append(traceback.format_exc())
-            return fault.to_gradescope()
+            return rejected(self.bundle, rejection), "", False
+        files = {name: hashlib.sha256(content).digest() for name, content in contents.items()}
+        key = hashlib.sha256(ascii((self.grader, files, upload.submitters)).encode()).hexdigest()
+        if stored := self.store.load(key):
+            return stored, key, True
+        return (
+            grade(self.bundle, contents, workers, upload.submitters, self._check_stop),
+            key,
+            False,
+        )
 
     def _check_stop(self, _: Result) -> None:
         if self.stopping.is_set():
             raise CancelledError
-
-    def _rejected(self, rejection: Rejected) -> Result:
-        rejected = Report(self.bundle.questions, rejection.status, messages=[str(rejection)])
-        rejected.flags.append(f"Not graded: {rejection.status}.")
-        return rejected.to_gradescope()
 
 
 def _publish(
@@ -167,7 +153,7 @@ def _publish(
 ) -> None:
     records = make_records(uploads, bundle.roster)
     names = feedback.file_names(one.upload.label for one in uploads)
-    files = {names[one.upload.label]: feedback.feedback(bundle, one) for one in uploads}
+    files = {names[one.upload.label]: feedback.feedback(bundle, one.result) for one in uploads}
     files[GRADEBOOK] = gradebook(bundle, records, names)
     files[REPORT] = report(bundle, uploads, records)
     if for_canvas := canvas_import(bundle, records):
@@ -186,10 +172,14 @@ def _summary(uploads: list[Graded], records: list[Record]) -> list[str]:
     lines = [", ".join(f"{count} {status}" for status, count in statuses.most_common()) + "."]
     if missing := sum(not record.graded for record in records):
         lines.append(f"No upload from {_count(missing, 'student')} on the roster.")
-    if flagged := sum(bool(one.flags) or one.status != GRADED for one in uploads):
+    if flagged := sum(bool(one.flags) or one.status is not Status.GRADED for one in uploads):
         lines.append(f"A person should look at {_count(flagged, 'upload')}: see the report.")
-    if statuses.keys() & UNSETTLED:
+    if not all(status.is_final for status in statuses):
         lines.append("Where the grader failed the score is not final. The next run tries again.")
+    if slow := sum(Flag.TIMED_OUT_BY_CLOCK in one.result.flags for one in uploads):
+        lines.append(
+            f"The clock stopped code in {_count(slow, 'upload')}. The next run tries again."
+        )
     return lines
 
 
@@ -217,4 +207,5 @@ def _say(console: Console, *lines: str) -> None:
     """Students choose their files' names, so nothing in a line may act as markup or an escape."""
     for line in lines:
         text = "".join(letter if letter.isprintable() else "?" for letter in line)
-        console.print(text, markup=False, emoji=False, highlight=False, soft_wrap=True)
+        with contextlib.suppress(OSError):  # the terminal may have hung up
+            console.print(text, markup=False, emoji=False, highlight=False, soft_wrap=True)

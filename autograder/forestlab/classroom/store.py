@@ -5,13 +5,19 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from ..errors import UserError
 from ..grading.bundle import Bundle
+from ..grading.results import Result
 
 STATE_FOLDER = ".forestlab"
+
+_RESULT = TypeAdapter(Result)
 
 Scores = dict[str, dict[str, float]]  # by student, then by question
 
@@ -44,11 +50,13 @@ class Store:
         ((out if is_new else out / STATE_FOLDER) / ".gitignore").write_text("*\n")
         self._save_state()
 
-    def load(self, key: str) -> dict[str, Any] | None:
-        return _read(self.results / f"{key}.json")
+    def load(self, key: str) -> Result | None:
+        with contextlib.suppress(ValueError):
+            return _RESULT.validate_python(_read(self.results / f"{key}.json"))
+        return None
 
-    def save(self, key: str, result: dict[str, Any]) -> None:
-        self._replace(self.results / f"{key}.json", json.dumps(result).encode())
+    def save(self, key: str, result: Result) -> None:
+        self._replace(self.results / f"{key}.json", json.dumps(asdict(result)).encode())
 
     def publish(self, files: dict[str, bytes], scores: Scores, keys: set[str]) -> list[Path]:
         """Makes `files` the outputs. Returns where it moved those that someone else changed."""

@@ -3,27 +3,28 @@
 import hashlib
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..checking.env import VARIANTS_FOLDER
+from ..checking.questions import Question, read_question
+from ..checking.variant import Variant
 from ..errors import UserError
-from ..student.env import VARIANTS_FOLDER
-from ..student.questions import Question, read_question
-from ..student.variant import Variant
-from .limits import TimeLimits
+from ..sandbox.limits import TimeLimits
+from . import format1
 from .roster import Student
+from .stamp import Stamp
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "forestlab.json"
 VARIANTS = f"files/{VARIANTS_FOLDER}"  # stock otter copies files/ beside the notebook
 
 
 @dataclass(frozen=True)
 class Handout:
-    """The lines of the blank notebook, by which a student's own lines are told from ours."""
-
-    lines: list[str]
-    open_part: list[str]
+    code: list[str]  # the blank notebook's lines, by which a student's own code is told from ours
+    prompts: dict[str, str]  # for notebooks of format 1, which do not mark theirs
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Bundle:
     def sections(self) -> list[str]:
         return list(self.variants)
 
+    def stamp(self, section: str) -> Stamp:
+        return Stamp.of(self.variants[section].data, self.variants[section].answers)
+
     @classmethod
     def read(cls, path: Path) -> "Bundle":
         """From the zip, or from the folder into which Gradescope has unpacked it."""
@@ -55,9 +59,13 @@ class Bundle:
                 f"{path} is not a forestlab autograder. "
                 "Give the private/<activity>-<section>/autograder.zip that the build wrote."
             ) from None
-        if manifest["format"] != FORMAT:
-            raise UserError(f"{path} is from another release. Run `forestlab build` again.")
+        if manifest["format"] > FORMAT:
+            raise UserError(f"{path} was written by a later release. Upgrade forestlab.")
         activity, sections = manifest["activity"], manifest["handouts"]
+        read_variant: Callable[[bytes], Variant] = Variant.from_json
+        if manifest["format"] == 1:
+            read_variant = format1.read_variant
+            sections = {name: format1.read_handout(fields) for name, fields in sections.items()}
         tests = [f"tests/{name}.py" for name in manifest["questions"]]
         digest = hashlib.sha256()
         for name in sorted(files):
@@ -67,7 +75,7 @@ class Bundle:
             title=manifest["title"],
             questions=[read_question(files[test].decode(), test) for test in tests],
             variants={
-                section: Variant.from_json(files[f"{VARIANTS}/{activity}-{section}.json"])
+                section: read_variant(files[f"{VARIANTS}/{activity}-{section}.json"])
                 for section in sections
             },
             handouts={section: Handout(**fields) for section, fields in sections.items()},

@@ -1,15 +1,21 @@
 """Picks the document to grade from an upload, and the section whose key it is graded with."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from ..student.variant import defined_name
+from ..checking.statements import defined_name
+from ..sandbox.limits import MB
+from . import format1
 from .bundle import Bundle
-from .cells import Document, read_document
+from .document import Document, read_document
+from .results import Flag, Status
 from .roster import Student, find
-from .upload import Rejected, read_files
+from .saved import Saved, read_saved
+from .stamp import STAMP, Stamp
+from .upload import Contents, Rejected
 
+MAX_BESIDE = 25 * MB
 HOW_TO_DOWNLOAD = (
     "In Colab, choose File > Download > Download .ipynb. On your own computer, save the notebook "
     "and find its .ipynb file. Then upload that file."
@@ -19,14 +25,30 @@ HOW_TO_DOWNLOAD = (
 @dataclass
 class Choice:
     document: Document
+    saved: Saved
+    beside: Contents  # the files in its folder and below, which its cells may import or read
     section: str = ""
+    lacking: list[str] = field(default_factory=list)  # questions that its edition does not have
     notes: list[str] = field(default_factory=list)  # for the student
-    flags: list[str] = field(default_factory=list)  # for staff
+    flags: dict[Flag, str] = field(default_factory=dict)
 
 
-def choose_document(bundle: Bundle, path: Path) -> Choice:
+@dataclass(frozen=True, order=True)
+class _Rank:
+    """In order of weight."""
+
+    has_our_answers: bool
+    is_ours: bool  # by its name: a helper module may hold all the functions, and no set-up cell
+    is_no_backup: bool
+    answers: int
+    is_notebook: bool
+    green: int
+    lines: int
+
+
+def choose_document(bundle: Bundle, contents: Contents) -> Choice:
     documents, problems = [], []
-    for name, content in read_files(path):
+    for name, content in contents.items():
         try:
             documents.append(read_document(name, content))
         except Rejected as problem:
@@ -34,50 +56,77 @@ def choose_document(bundle: Bundle, path: Path) -> Choice:
     problems.sort()  # a broken notebook is the likeliest cause
     if not documents:
         causes = " ".join(message for *_, message in problems[:3]) or "The upload is empty."
-        raise Rejected(problems[0][1] if problems else "unreadable", f"{causes} {HOW_TO_DOWNLOAD}")
-    choice = Choice(max(documents, key=lambda document: _rank(bundle, document)))
-    if len(documents) > 1:
-        choice.notes.append(
-            f"The upload has {len(documents)} notebooks or scripts. "
-            f"{choice.document.name} has the most work in it, so it was graded."
-        )
+        status = problems[0][1] if problems else Status.UNREADABLE
+        raise Rejected(status, f"{causes} {HOW_TO_DOWNLOAD}")
+    # A module that stands beside a notebook is no rival of it.
+    documents = [one for one in documents if one.is_notebook or one.variant] or documents
+    choice = _best(bundle, documents, contents)
     for other_file, _, message in problems[:3]:
         if not other_file:
             choice.notes.append(f"{message} It was left out.")
-            choice.flags.append("A notebook in the upload could not be read; another was graded.")
+            choice.flags[Flag.UNREADABLE_NOTEBOOK] = ""
     return choice
 
 
-def _rank(bundle: Bundle, document: Document) -> tuple[int, ...]:
-    answers, lines = _work(bundle, document)
+def _best(bundle: Bundle, documents: list[Document], contents: Contents) -> Choice:
+    ranks = {one.name: _rank(bundle, one) for one in documents} if documents[1:] else {}
+    best = max(documents, key=lambda one: ranks[one.name]) if ranks else documents[0]
+    saved = read_saved(best, [question.name for question in bundle.questions])
+    choice = Choice(best, saved, _beside(best.name, contents))
+    if others := [one for one in documents if one is not best and ranks[one.name].is_no_backup]:
+        choice.notes.append(
+            f"The upload has {len(others) + 1} notebooks or scripts. "
+            f"{best.name} has the most work in it, so it was graded."
+        )
+    for other in (one for one in documents if one is not best):
+        theirs, ours = ranks[other.name], ranks[best.name]
+        # A backup is older than its notebook, so it raises a doubt only with more in it.
+        rivals = theirs.answers > ours.answers - theirs.is_no_backup
+        if rivals and theirs.has_our_answers and _code(other) != _code(best):
+            choice.flags[Flag.RIVAL_NOTEBOOK] = ""
+    return choice
+
+
+def _rank(bundle: Bundle, document: Document) -> _Rank:
+    filled, lines = _work(bundle, document)
     named = document.variant
-    ours = named in (variant.name for variant in bundle.variants.values())
+    variant = next((one for one in bundle.variants.values() if one.name == named), None)
+    stamp = _stamp(document) if variant else None
+    ours = bool(variant and (not stamp or stamp.fits(bundle.stamp(variant.section))))
+    asked = next(iter(bundle.variants.values())).answers
+    green = read_saved(document, list(asked)).receipts
+    answers = len(filled.union(*(asked[question] for question in green)))
     is_backup = ".ipynb_checkpoints" in document.name
-    return (
-        (ours or not named) and answers > 0,
-        answers,
-        ours,
-        document.is_notebook,
-        lines,
-        not is_backup,
-    )
+    has_ours = (ours or not named) and answers > 0
+    return _Rank(has_ours, ours, not is_backup, answers, document.is_notebook, len(green), lines)
 
 
-def _work(bundle: Bundle, document: Document) -> tuple[int, int]:
-    """How many answers are filled in, and how many lines are the student's own."""
-    given = {line for handout in bundle.handouts.values() for line in handout.lines}
-    wanted = _answer_names(bundle)
+def _code(document: Document) -> list[str]:
+    return [word for cell in document.cells if cell.is_code for word in cell.source.split()]
+
+
+def _beside(name: str, contents: Contents) -> Contents:
+    folder, beside, room = posixpath.join(posixpath.dirname(name), ""), {}, MAX_BESIDE
+    for other, content in sorted(contents.items(), key=lambda item: len(item[1])):
+        is_near = other.startswith(folder) and other != name and not other.endswith(".ipynb")
+        if is_near and (room := room - len(content)) >= 0:
+            beside[other.removeprefix(folder)] = content
+    return beside
+
+
+def _work(bundle: Bundle, document: Document) -> tuple[set[str], int]:
+    """The answers that are filled in, and how many lines of code are the student's own."""
+    given = {line for handout in bundle.handouts.values() for line in handout.code}
     filled, lines = set(), 0
     for cell in document.cells:
         defining = ""
-        for line in cell.source.split("\n"):
-            if cell.is_code and (name := defined_name(line)):
-                defining = name
+        for line in cell.source.split("\n") if cell.is_code else ():
+            defining = defined_name(line) or defining
             text = line.strip()
             if text and text not in given and not text.startswith("#"):
                 lines += 1
                 filled.add(defining)
-    return len(filled & wanted), lines
+    return filled & _answer_names(bundle), lines
 
 
 def _answer_names(bundle: Bundle) -> set[str]:
@@ -94,18 +143,18 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
         return
     if named:
         raise Rejected(
-            "wrong notebook",
+            Status.WRONG_NOTEBOOK,
             f"{name} is the notebook {named}, but this assignment grades {expected}. "
             f"Submit it to the assignment for {named}, or upload your own section's "
             f"{bundle.activity} notebook here.",
         )
-    if not _work(bundle, choice.document)[0]:
+    if not (_work(bundle, choice.document)[0] or choice.saved.receipts):
         message = f"{name} is not {expected}: none of its answers is there. {HOW_TO_DOWNLOAD}"
-        raise Rejected("unreadable", message.replace("not the", "not one of the"))
+        raise Rejected(Status.UNREADABLE, message.replace("not the", "not one of the"))
     theirs = bundle.sections if len(ours) == 1 else _sections_of(bundle, submitters)
     if len(theirs) != 1:
         raise Rejected(
-            "unreadable",
+            Status.UNREADABLE,
             f"{name} has lost both its heading and its set-up cell, which say what section it is "
             "for. Copy the set-up cell from your section's notebook into it, and upload it again.",
         )
@@ -118,13 +167,35 @@ def _sections_of(bundle: Bundle, submitters: Sequence[Student]) -> list[str]:
     return sorted({row.section for row in rows if row} & set(bundle.sections))
 
 
+def _stamp(document: Document) -> Stamp | None:
+    text = document.find(STAMP)
+    return Stamp.read(text) if text else format1.stamp_of(document)
+
+
+def check_stamp(bundle: Bundle, choice: Choice) -> None:
+    variant = bundle.variants[choice.section]
+    if (stamp := _stamp(choice.document)) is None:
+        choice.flags[Flag.NO_STAMP] = ""
+    elif stamp.fits(bundle.stamp(choice.section)):
+        choice.lacking = stamp.lacks(variant.answers)
+    else:
+        raise Rejected(
+            Status.OTHER_TERM,
+            f"{choice.document.name} is a {variant.name} notebook from another term or course: it "
+            "has other data than this assignment, so it was not marked. Take this course's "
+            f"{variant.name}.ipynb, copy your functions into it, redo the typed answers on its "
+            "data, and upload that. If this is the notebook that you were given, tell the course "
+            "staff.",
+        )
+
+
 def check_roster(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> str:
     """Why the group may not hand in this section's notebook; empty if it may."""
     if not bundle.roster or not submitters:
         return ""
     rows = [find(bundle.roster, person) for person in submitters]
     if not all(rows):
-        choice.flags.append("Someone in this group is not on the roster.")
+        choice.flags[Flag.NOT_ON_ROSTER] = ""
         return ""
     theirs = sorted({row.section for row in rows if row})
     if choice.section in theirs:

@@ -1,84 +1,115 @@
 """Grades one upload. Gradescope, `forestlab grade` and `grade-class` all come through here."""
 
+import math
+import time
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
+from ..checking.receipts import Receipt
+from ..checking.verdict import Verdict
+from ..sandbox.launch import Launcher
+from ..sandbox.session import Session
+from . import format1
 from .bundle import Bundle
-from .choose import Choice, check_roster, choose_document, choose_section
-from .judge import Judge
-from .launch import Launcher
-from .open_part import read_open_part
-from .results import GRADER_FAULT, Report
+from .choose import Choice, check_roster, check_stamp, choose_document, choose_section
+from .explain import FROM_RECEIPT, explain
+from .results import Flag, Mark, Result, Source, Status, Writing
 from .roster import Student
-from .session import Session
-from .upload import Rejected
-
-SHOWN_INCIDENTS = 10
-SOME_CODE_FAILED = "Some code did not finish. That costs marks only where a question below says so:"
+from .runner import Runner
+from .stamp import STAMP
+from .upload import Contents, Rejected, read_upload
+from .writing import read_writing
 
 
 def grade(
     bundle: Bundle,
-    path: Path,
+    upload: Path | Contents,
     launcher: Launcher,
     submitters: Sequence[Student] = (),
-    on_progress: Callable[[dict[str, Any]], None] | None = None,
-) -> dict[str, Any]:
-    """results.json, whatever the upload. `on_progress` gets a valid one after every verdict."""
-    report = Report(bundle.questions)
+    on_progress: Callable[[Result], None] = lambda result: None,
+    *,
+    use_receipts: bool = True,
+    clock_seconds: float = math.inf,
+) -> Result:
+    """A result, whatever the upload. `on_progress` gets it after every verdict."""
+    result, started = _blank(bundle), time.monotonic()
 
     def publish() -> None:
-        if on_progress:
-            on_progress(report.to_gradescope())
+        result.seconds = time.monotonic() - started
+        on_progress(result)
 
     publish()
     try:
-        choice = choose_document(bundle, path)
-        report.file = choice.document.name
+        choice = choose_document(
+            bundle, read_upload(upload) if isinstance(upload, Path) else upload
+        )
+        result.file = choice.document.name
         choose_section(bundle, choice, submitters)
+        check_stamp(bundle, choice)
         not_theirs = check_roster(bundle, choice, submitters)
-        report.section, report.flags = choice.section, choice.flags
-        name = bundle.variants[choice.section].name
-        report.messages = [f"Graded {report.file} as {name}.", *choice.notes]
-        _run(bundle, choice, launcher, report, (lambda: None) if not_theirs else publish)
-        report.status = "graded"
+        variant = bundle.variants[choice.section]
+        result.section, result.flags = choice.section, choice.flags
+        result.messages = [f"Graded {result.file} as {variant.name}.", *choice.notes]
+        result.trails = choice.saved.trails
+        _read_open_part(bundle, choice, result)
+        if not use_receipts:
+            choice.saved.receipts.clear()
+        with Session(
+            launcher, variant.data, bundle.preload, bundle.limits, clock_seconds
+        ) as session:
+            _judge(bundle, choice, session, result, (lambda: None) if not_theirs else publish)
+        result.status = Status.FAULT if Flag.CHECK_FAILED in result.flags else Status.GRADED
         if not_theirs:
             # It was run all the same, so that staff can honour a change of section.
-            report.flags.append(f"Another section's notebook. It would score {report.score():g}.")
-            report.status, report.messages, report.verdicts = "wrong section", [not_theirs], {}
+            result.flags[Flag.OTHER_SECTION] = f"{result.score:g}"
+            result.status, result.messages = Status.WRONG_SECTION, [not_theirs]
+            result.marks, result.incidents = _blank(bundle).marks, []
     except Rejected as rejection:
-        report.status, report.messages = rejection.status, [str(rejection)]
-        report.flags.append(f"Not graded: {rejection.status}.")
+        result = rejected(bundle, rejection, result.file)
     except Exception:
-        report.status = "grader fault"
-        report.messages.append(GRADER_FAULT)
-        report.flags.append("The grader failed on this upload.")
-        report.tracebacks.append(traceback.format_exc())
+        result.status, result.flags[Flag.GRADER_FAILED] = Status.FAULT, ""
+        result.tracebacks.append(traceback.format_exc())
     publish()
-    return report.to_gradescope()
+    return result
 
 
-def _run(
-    bundle: Bundle, choice: Choice, launcher: Launcher, report: Report, publish: Callable[[], None]
+def rejected(bundle: Bundle, rejection: Rejected, file: str = "") -> Result:
+    flags = {Flag.NOT_GRADED: str(rejection.status)}
+    return Result(_blank(bundle).marks, rejection.status, file, "", [str(rejection)], flags=flags)
+
+
+def _blank(bundle: Bundle) -> Result:
+    return Result({q.name: Mark(q.name, q.title, q.points) for q in bundle.questions})
+
+
+def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
+    if not bundle.variants[choice.section].has_open_part:
+        return
+    handout, cells = bundle.handouts[choice.section], choice.document.cells
+    writing = read_writing(cells, set(handout.code))
+    if writing is None and not choice.document.find(STAMP):
+        cells = format1.with_marks(cells, bundle.activity, handout.prompts)
+        writing = read_writing(cells, set(handout.code))
+    if writing is None:
+        result.flags[Flag.WRITING_NOT_FOUND] = ""
+    result.writing = writing or Writing()
+
+
+def _judge(
+    bundle: Bundle, choice: Choice, session: Session, result: Result, publish: Callable[[], None]
 ) -> None:
-    variant, cells = bundle.variants[choice.section], choice.document.cells
-    handout = bundle.handouts[choice.section]
-    if variant.has_open_part:
-        report.open_answer = read_open_part(cells, handout)
-    with Session(launcher, variant.data, bundle.preload, bundle.limits) as session:
-        judge = Judge(session, variant, bundle.questions, handout.lines, publish)
-        report.verdicts = judge.verdicts
-        judge.run(cells)
-    # Limits and crashes first: the student may never have seen those in class.
-    steps = sorted((incident.step for incident in judge.incidents), key=lambda s: not s.halted)
-    if steps:
-        lines = [f"- {step.problem}" for step in steps[:SHOWN_INCIDENTS]]
-        more = len(steps) - len(lines)
-        lines += [f"- and {more} more"] * (more > 0)
-        report.messages.append("\n".join([SOME_CODE_FAILED, *lines]))
-    if judge.out_of_time:
-        report.messages.append(judge.out_of_time)
-    if judge.out_of_time or any(verdict.halted for verdict in judge.verdicts.values()):
-        report.flags.append("A question was lost to a time limit, a memory limit or a crash.")
+    def enter(verdict: Verdict, receipt: Receipt | None) -> None:
+        mark = result.marks[verdict.question]
+        mark.state, mark.mistake, mark.lines = verdict.state, verdict.mistake, verdict.lines()
+        mark.source = Source.RECEIPT if receipt else Source.CELLS
+        if receipt and choice.saved.differs(receipt):
+            mark.lines.append(FROM_RECEIPT)
+        publish()
+
+    runner = Runner(session, bundle.variants[choice.section], bundle.questions, enter)
+    runner.run_receipts(choice.saved.receipts)
+    runner.run_cells(choice.document.cells, choice.beside)
+    explain(runner, choice.document.cells, choice.lacking, result)
+    for name in runner.unsettled():
+        enter(runner.verdicts[name], None)

@@ -4,12 +4,15 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
+from ..sandbox import syscalls
+from ..sandbox.confine import OTHER_USER
+from ..sandbox.launch import Launcher
+from ..sandbox.limits import GRADESCOPE_SECONDS
 from .bundle import Bundle
-from .confine import OTHER_USER
 from .grade import grade
-from .launch import Launcher
+from .render import as_gradescope, as_text, flag_lines
+from .results import Result
 from .roster import Student
 
 ROOT = Path("/autograder")
@@ -25,8 +28,10 @@ def _launcher() -> Launcher:
 
 def run() -> None:
     bundle = Bundle.read(ROOT / "source")
-    results = grade(bundle, ROOT / "submission", _launcher(), _submitters(), _write)
-    _tell_staff(results)
+    # Gradescope's own time-out goes by the clock, and would replace the marks with a 0.
+    seconds = min(bundle.limits.total_seconds, GRADESCOPE_SECONDS - 60)
+    upload = ROOT / "submission"
+    _tell_staff(grade(bundle, upload, _launcher(), _submitters(), _write, clock_seconds=seconds))
 
 
 def _submitters() -> list[Student]:
@@ -38,32 +43,32 @@ def _submitters() -> list[Student]:
         return []
 
 
-def _write(results: dict[str, Any]) -> None:
+def _write(result: Result) -> None:
     draft = ROOT / "results" / "draft.json"
-    draft.write_text(json.dumps(results, indent=1, allow_nan=False), encoding="ascii")
+    draft.write_text(json.dumps(as_gradescope(result), indent=1, allow_nan=False), "ascii")
     os.replace(draft, draft.with_name("results.json"))  # so that it is never half written
 
 
-def _tell_staff(results: dict[str, Any]) -> None:
+def _tell_staff(result: Result) -> None:
     """Gradescope shows standard output to staff alone."""
-    for text in (*results["extra_data"]["flags"], *results["extra_data"]["tracebacks"]):
+    for text in (*flag_lines(result), *result.tracebacks):
         print(text)
 
 
 def prove() -> None:
     """Fails the image's build unless every section's solution gets full marks in it."""
     bundle = Bundle.read(ROOT / "source")
-    total = sum(question.points for question in bundle.questions)
+    if not syscalls.has_library():
+        sys.exit("forestlab: SET-UP FAILED. This image has no libseccomp. Use Ubuntu 22.04.")
     for variant in bundle.variants.values():
         solution = ROOT / "source" / "solutions" / f"{variant.name}.ipynb"
-        results = grade(bundle, solution, _launcher())
-        print(f"forestlab: the {variant.name} solution scores {results['score']:g} of {total:g}.")
-        if results["score"] != total:
-            print(results["output"])
-            for row in results["tests"]:
-                if row["status"] == "failed":
-                    print(f"{row['name']}: {row['output']}")
-            _tell_staff(results)
+        # A receipt's stored results would hide a difference between libraries.
+        result = grade(bundle, solution, _launcher(), use_receipts=False)
+        score = f"{result.score:g} of {result.possible:g}"
+        print(f"forestlab: the {variant.name} solution scores {score}.")
+        if result.lost:
+            print(as_text(result))
+            _tell_staff(result)
             sys.exit(
                 "forestlab: SET-UP FAILED. The solution does not get full marks here, so students "
                 "would not either. If a module is missing above, add it to the activity's "

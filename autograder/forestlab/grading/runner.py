@@ -1,62 +1,146 @@
-"""Takes a worker through one cell, believing nothing about the form of its replies."""
+"""Runs an upload's receipts, then its cells. Right at any moment counts, and stays counted."""
 
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+import base64
+import contextlib
+from collections.abc import Callable
 
-from .cells import Cell
-from .session import OutOfTime, Session, Stopped
-
-
-@dataclass(frozen=True)
-class Step:
-    """What one statement did."""
-
-    bound: list[str] = field(default_factory=list)
-    checked: list[str] = field(default_factory=list)
-    problem: str = ""
-    undefined: str = ""  # the name in a NameError
-    halted: bool = False
+from ..checking.env import Env
+from ..checking.plain import encode
+from ..checking.questions import Question
+from ..checking.receipts import Receipt
+from ..checking.variant import Variant
+from ..checking.verdict import State, Verdict, examine
+from ..sandbox.operations import CELLS, RECEIPT
+from ..sandbox.session import OutOfTime, Remote, Session, Stopped
+from ..sandbox.steps import run_cell
+from . import policy
+from .document import Cell
+from .upload import Contents
 
 
-def run_cell(session: Session, cell: Cell, passed: Callable[[], list[str]]) -> Iterator[Step]:
-    """Stops at an error as a kernel would, unless the grader's surroundings are to blame."""
-    place, spent = cell.label, 0.0
-    try:
-        opened = _fields(session.ask("open", cell.label, cell.source, remember=True))
-        if opened.get("error"):
-            yield Step(problem=_text(opened["error"]))
+class Runner:
+    def __init__(
+        self,
+        session: Session,
+        variant: Variant,
+        questions: list[Question],
+        on_verdict: Callable[[Verdict, Receipt | None], None],
+    ) -> None:
+        self.session = session
+        self.variant = variant
+        self.questions = {question.name: question for question in questions}
+        self.on_verdict = on_verdict
+        self.verdicts: dict[str, Verdict] = {}
+        self.failed_receipts: dict[str, Verdict] = {}
+        self.mended: dict[str, list[str]] = {}  # names that a right answer had to be given back
+        self.history = policy.History()
+        self.out_of_time: OutOfTime | None = None
+
+    def unsettled(self) -> list[str]:
+        return [q for q in self.questions if not (q in self.verdicts and self.verdicts[q].correct)]
+
+    def run_receipts(self, receipts: dict[str, list[Receipt]]) -> None:
+        for name in self.questions:
+            for receipt in receipts.get(name, []):
+                if name in self.unsettled():
+                    self._try(receipt)
+
+    def _try(self, receipt: Receipt) -> None:
+        name, request = receipt.question, ["rebuild", vars(receipt), self.variant.libraries]
+        try:
+            self.session.ask(*request)
+        except Stopped as cause:
+            self.failed_receipts[name] = Verdict(name, State.NOT_YET, f"it {cause}.", halted=True)
             return
-        source = cell.source.split("\n")
-        for index, line in enumerate(_items(opened.get("lines"), int)):
-            code = source[line - 1].strip()[:120] if 0 < line <= len(source) else ""
-            place = f"{cell.label}, line {line}: `{code}`"
-            session.revive()  # a replay is not this cell's time
-            started = time.monotonic()
-            reply = _fields(session.ask("step", index, passed(), spent=spent, remember=True))
-            spent += time.monotonic() - started
-            yield Step(
-                _items(reply.get("bound"), str),
-                _items(reply.get("checked"), str),
-                _text(reply.get("error")),
-                _text(reply.get("undefined")),
+        verdict = examine(self.questions[name], Env(Remote(self.session, RECEIPT), self.variant))
+        if not verdict.correct:
+            self.failed_receipts[name] = verdict
+            return
+        verdict.changed = [given for given in self.variant.data if given in receipt.changed]
+        if self.session.worker:  # what passed serves later answers too, should its cell be gone
+            self.session.journal.append(request)
+            self._keep(RECEIPT, verdict.uses)
+        self.verdicts[name] = verdict
+        self.on_verdict(verdict, receipt)
+
+    def run_cells(self, cells: list[Cell], beside: Contents) -> None:
+        """Only for as long as a question is unsettled."""
+        if not self.unsettled():
+            return
+        code = [at for at, cell in enumerate(cells) if cell.is_code and cell.source.strip()]
+        above = dict(zip(code[1:], code, strict=False))
+        try:
+            files = {name: base64.b64encode(content).decode() for name, content in beside.items()}
+            self._tell("start_cells", files)
+            while code:
+                for at in code:
+                    if self.unsettled():
+                        self._run(at, cells[at], above.get(at))
+                self._judge_all()
+                wanted = {name for q in self.unsettled() for name in self.variant.own_names(q)}
+                missed = {self.verdicts[q].undefined for q in self.unsettled()}
+                code = policy.to_run_again(self.history, wanted, missed) if wanted else []
+        except OutOfTime as cause:
+            self.out_of_time = cause
+        self._judge_all()
+
+    def _run(self, at: int, cell: Cell, above: int | None) -> None:
+        run = self.history.begin(at)
+        # Given cells that only demonstrate something wait the first time: few answers need one.
+        for step in run_cell(self.session, cell.label, cell.source, ready=run.count > 1):
+            self.history.note(at, step)
+            for name in self.unsettled():
+                if name.casefold() in step.checked:
+                    if above is not None:
+                        self.history.above_check.setdefault(name, above)
+                    self._judge(name)
+        # Not waiting for a check cell, which may be gone by the time that a name is reused.
+        for name in self.unsettled():
+            if run.bound & set(self.variant.results[name] or self.variant.answers[name]):
+                self._judge(name)
+
+    def _judge_all(self) -> None:
+        for name in self.unsettled():
+            self._judge(name)
+
+    def _judge(self, name: str) -> None:
+        last = self.verdicts.get(name)
+        if (last and self.out_of_time) or not policy.is_due(name, last, self.history):
+            return
+        verdict = self._examine(name)
+        if verdict.state is State.NOT_YET and not verdict.halted:
+            verdict = self._with_names_mended(verdict)
+        if verdict.correct:
+            self._keep(
+                CELLS, [used for used in verdict.uses if used not in self.mended.get(name, ())]
             )
-            if reply.get("error") and not reply.get("go on"):
-                return
-    except OutOfTime:
-        raise
-    except Stopped as cause:
-        yield Step(problem=f"The code {cause} ({place})", halted=True)
+        self.history.judged_at[name] = self.history.time
+        if policy.replaces(verdict, last):
+            self.verdicts[name] = verdict
+            self.on_verdict(verdict, None)
 
+    def _examine(self, name: str) -> Verdict:
+        env = Env(Remote(self.session, CELLS), self.variant)
+        verdict = examine(self.questions[name], env)
+        if verdict.correct and env.stale:
+            self._tell("supply", {result: encode(env.results[result]) for result in env.stale})
+        return verdict
 
-def _fields(reply: Any) -> dict[str, Any]:
-    return reply if isinstance(reply, dict) else {}
+    def _with_names_mended(self, verdict: Verdict) -> Verdict:
+        """A second chance, if a scratch cell has taken a name that this answer relies on."""
+        name = verdict.question
+        used = sorted(set(verdict.uses) - self.variant.own_names(name))
+        with contextlib.suppress(Stopped):
+            reply = self.session.ask("mend", used)
+            if mended := [taken for taken in used if isinstance(reply, list) and taken in reply]:
+                if (second := self._examine(name)).correct:
+                    verdict, self.mended[name] = second, mended
+                self.session.ask("unmend")
+        return verdict
 
+    def _keep(self, place: str, names: tuple[str, ...] | list[str]) -> None:
+        self._tell("keep", place, [name for name in names if name not in self.variant.data])
 
-def _items(value: Any, kind: type) -> list[Any]:
-    return [item for item in value if isinstance(item, kind)] if isinstance(value, list) else []
-
-
-def _text(value: Any) -> str:
-    return value[:800] if isinstance(value, str) else ""
+    def _tell(self, *request: object) -> None:
+        with contextlib.suppress(Stopped):
+            self.session.ask(*request, remember=True)

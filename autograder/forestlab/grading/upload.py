@@ -1,35 +1,60 @@
-"""The files of an upload, within the limits. Nothing is ever unpacked to disk."""
+"""The files of an upload, read once and within the limits. The judge unpacks nothing to disk."""
 
 import io
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
 
-from . import limits
+from ..sandbox.limits import MB
+from .results import Status
 
+MAX_BYTES = 100 * MB  # after unpacking, outputs included
+MAX_FILES = 200
 LITTER = {"__macosx", "__pycache__", ".git", ".venv", "venv", ".ds_store", "thumbs.db"}
 LITTER |= {"desktop.ini", ".otter_log", ".vscode", ".idea", ".virtual_documents"}
 ZIP_DEPTH = 3
 SEND_ONE = "Upload only the notebook."
 
+Contents = dict[str, bytes]  # by each file's path in the upload
+
+
+@dataclass(frozen=True)
+class File:
+    """One that has not been read yet."""
+
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    @classmethod
+    def on_disk(cls, path: Path) -> "File":
+        return cls(path.stat().st_size, lambda: path.open("rb"))
+
 
 class Rejected(Exception):
     """The upload cannot be graded. The message is for the student."""
 
-    def __init__(self, status: str, message: str) -> None:
+    def __init__(self, status: Status, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
-def read_files(path: Path) -> list[tuple[str, bytes]]:
-    """Each file's name and content, from a file, a folder or a zip."""
+def read_upload(upload: Path | Mapping[str, File]) -> Contents:
+    """From a file, a folder or a zip, or from a part of a class's download. Raises Rejected."""
     reader = _Reader()
-    for file in _walk(path) if path.is_dir() else [path]:
-        reader.spend(file.stat().st_size)
-        name = file.relative_to(path).as_posix() if path.is_dir() else file.name
-        reader.add(name, file.read_bytes(), 0)
-    return reader.files
+    for name, file in _walk(upload) if isinstance(upload, Path) else sorted(upload.items()):
+        _must_stay_inside(name, ".." in name.split("/"))
+        reader.spend(file.size)
+        try:
+            with file.open() as stream:
+                content = stream.read(file.size)  # and no more, whatever a zip really holds
+        except Exception:  # zipfile has a different error for each kind of damage
+            problem = f"{name} is damaged or locked in the copy that the course staff hold."
+            raise Rejected(Status.UNREADABLE, f"{problem} Tell them.") from None
+        reader.add(name, content, 0)
+    return reader.contents
 
 
 def is_litter(name: str) -> bool:
@@ -37,39 +62,47 @@ def is_litter(name: str) -> bool:
     return any(part in LITTER or part.startswith("._") for part in parts)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for root, folders, names in os.walk(folder):
+def _walk(path: Path) -> Iterator[tuple[str, File]]:
+    if not path.is_dir():
+        yield path.name, File.on_disk(path)
+    for root, folders, names in os.walk(path):
         folders[:] = sorted(name for name in folders if not is_litter(name))
         for name in sorted(names):
             file = Path(root, name)
             # A link could point at a solution on the grader's own disk.
             if file.is_file() and not file.is_symlink() and not is_litter(name):
-                yield file
+                yield file.relative_to(path).as_posix(), File.on_disk(file)
+
+
+def _must_stay_inside(name: str, leaves: bool) -> None:
+    if leaves:
+        problem = f"The upload has a path that leaves its folder: {name[:80]}."
+        raise Rejected(Status.REFUSED, f"{problem} {SEND_ONE}")
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.files: list[tuple[str, bytes]] = []
+        self.contents: Contents = {}
         self.count = 0
         self.size = 0
 
     def spend(self, size: int) -> None:
         self.count += 1
         self.size += size
-        if self.count > limits.UPLOAD_FILES:
-            message = f"The upload has more than the limit of {limits.UPLOAD_FILES} files."
-            raise Rejected("refused", f"{message} {SEND_ONE}")
-        if self.size > limits.UPLOAD_BYTES:
+        if self.count > MAX_FILES:
+            message = f"The upload has more than the limit of {MAX_FILES} files."
+            raise Rejected(Status.REFUSED, f"{message} {SEND_ONE}")
+        if self.size > MAX_BYTES:
             raise Rejected(
-                "refused",
-                f"The upload is larger than the limit of {limits.UPLOAD_BYTES // limits.MB} MB. "
-                f"{SEND_ONE} If that is what is large, clear its outputs and save it again.",
+                Status.REFUSED,
+                f"The upload is larger than the limit of {MAX_BYTES // MB} MB. {SEND_ONE} If that "
+                "is what is large, clear its longest outputs and save it again.",
             )
 
     def add(self, name: str, content: bytes, depth: int) -> None:
         name = name.encode(errors="replace").decode()
         if not content.startswith(b"PK\x03\x04") or depth >= ZIP_DEPTH:
-            self.files.append((name, content))
+            self.contents[name] = content
             return
         if not depth:
             self.size -= len(content)  # its members count instead
@@ -78,7 +111,7 @@ class _Reader:
         except Rejected:
             raise
         except Exception:  # zipfile has a different error for each kind of damage
-            self.files.append((name, content))
+            self.contents[name] = content
             return
         for member, inner in members:
             self.add(f"{name}/{member}", inner, depth + 1)
@@ -88,14 +121,13 @@ class _Reader:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for member in archive.infolist():
                 place = PureWindowsPath(member.filename)  # reads either kind of slash
-                if place.anchor or ".." in place.parts:
-                    problem = f"The zip has a path that leaves its folder: {member.filename[:80]}."
-                    raise Rejected("refused", f"{problem} {SEND_ONE}")
+                _must_stay_inside(member.filename, bool(place.anchor) or ".." in place.parts)
                 if member.is_dir() or is_litter(place.as_posix()):
                     continue
                 # Only deflate can be read a bounded piece at a time.
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise Rejected("unreadable", f"The zip's compression is unusual. {SEND_ONE}")
+                    message = f"The zip's compression is unusual. {SEND_ONE}"
+                    raise Rejected(Status.UNREADABLE, message)
                 self.spend(member.file_size)
                 with archive.open(member) as stream:
                     members.append((place.as_posix(), stream.read(member.file_size)))

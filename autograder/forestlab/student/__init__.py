@@ -1,1 +1,1 @@
-"""Ships inside each notebook: comparing answers and showing results."""
+"""What a student or a test file calls. It ships inside each notebook, with `checking`."""

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from . import typed
-from .compare import TOLERANCE, WrongForm, conform, matches, preview
-from .diagnose import RAISED, Call, diagnose
-from .env import MISSING, Env, Failed, Function
-from .plain import decode, encode
-from .variant import RESULT
-
-NAME_REUSED = "a function's name reused"
+from ..checking import typed
+from ..checking.compare import TOLERANCE, WrongForm, conform, matches, preview
+from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose
+from ..checking.env import MISSING, Env, Failed, Function
+from ..checking.key import Kind, Slot
+from ..checking.plain import decode, encode
 
 
 def expect_call(
@@ -22,17 +20,17 @@ def expect_call(
     """
     env = Env.of(env)
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
-    function = _function(env, name)
+    slot, function = Slot(Kind.CALL, name, args, shown), _function(env, name)
     outcome = function.observe(*args)
-    want = decode(env.variant.key.expected(shown, outcome))
+    want = decode(env.variant.key.expected(slot, outcome))
     right = not outcome.error and matches(outcome.value, want, tolerance)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        failure = diagnose(env, Call(shown, function, args, outcome, want, tolerance), tip)
+        failure = diagnose(env, Call(slot, function, outcome, want, tolerance), tip)
         failure.subject = name
         if not outcome.error:
-            failure.evidence = shown, encode(_in_form_of(outcome.value, want))
-        raise failure
+            failure.evidence = env.variant.key.id_of(slot), encode(_in_form_of(outcome.value, want))
+        raise failure.after(outcome)
 
 
 def _in_form_of(value: Any, want: Any) -> Any:
@@ -54,19 +52,21 @@ def expect_result(
     env = Env.of(env)
     function = _function(env, name)
     got = env.get(result)
-    want = decode(env.variant.key.expected(RESULT + result, got))
+    env.inputs += data
+    want = decode(env.variant.key.expected(Slot(Kind.RESULT, result), got))
     if matches(got, want, tolerance):
         env.results[result] = conform(got, want)
         return
     outcome = function.observe(*(env.variant.load(variable) for variable in data))
     if outcome.error:
         seen = f"On your section's data, `{name}` stopped with {outcome.error}."
-        raise Failed(seen, tip, RAISED, name)
+        raise Failed(seen, tip, RAISED, name).after(outcome)
     if not matches(outcome.value, want, tolerance):
         seen = f"`{name}` is right on the small examples, but not on your section's data."
         advice = "Look for a size, a name or a value in it that suits only the small examples."
         raise Failed(seen, tip or advice, subject=name)
-    env.stale.append(f"{result} = {name}({', '.join(data)})")
+    env.results[result] = conform(outcome.value, want)
+    env.stale[result] = f"{result} = {name}({', '.join(data)})"
 
 
 def expect_number(env: Any, name: str, *, within: float = 0, tip: str = "") -> None:

@@ -2,35 +2,43 @@
 
 import html
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from IPython.display import display
 
-from .verdict import CORRECT, FAULT, NOT_ATTEMPTED, NOT_YET, Verdict
+from ..checking.verdict import State, Verdict
 
 GREY, BLUE = "#8a8a8a", "#0072b2"
 STYLES = {
-    CORRECT: ("✓", "#009e73"),
-    NOT_YET: ("✗", "#d55e00"),
-    NOT_ATTEMPTED: ("○", GREY),
-    FAULT: ("!", "#cc79a7"),
+    State.CORRECT: ("✓", "#009e73"),
+    State.NOT_YET: ("✗", "#d55e00"),
+    State.NOT_ATTEMPTED: ("○", GREY),
+    State.FAULT: ("!", "#cc79a7"),
 }
 
 
-def show_verdict(verdict: Verdict) -> None:
+def show_verdict(verdict: Verdict, saved: Sequence[str] = ()) -> None:
     sign, colour = STYLES[verdict.state]
     facts = {"question": verdict.question, "state": verdict.state, "mistake": verdict.mistake}
-    show_box(verdict.question, verdict.lines(), colour, sign, facts)
+    show_box(verdict.question, verdict.lines(), colour, sign, facts, saved)
 
 
 def show_box(
-    heading: str, lines: list[str], colour: str = GREY, sign: str = "", facts: Any = None
+    heading: str,
+    lines: list[str],
+    colour: str = GREY,
+    sign: str = "",
+    facts: Any = None,
+    saved: Sequence[str] = (),
 ) -> None:
+    """`saved` holds packed receipts and trails. Every editor keeps an output's HTML as it is."""
     body = "<br>".join(map(_markup, lines))
     # The classes keep MathJax away from a student's text that holds dollar signs.
     page = (
         f'<div class="forestlab tex2jax_ignore mathjax_ignore" style="border-left:5px solid '
-        f'{colour};background:{colour}1a;padding:6px 12px;line-height:1.6;text-align:left">'
+        f'{colour};background:{colour}1a;padding:6px 12px;line-height:1.6;text-align:left" '
+        f'data-saved="{" ".join(saved)}">'
         f"<b>{sign} {html.escape(heading)}</b>&ensp;{body}</div>"
     )
     text = f"{heading}  " + ("\n" + " " * (len(heading) + 2)).join(lines)

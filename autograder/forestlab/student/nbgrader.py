@@ -14,10 +14,11 @@ from typing import Any
 
 from IPython.display import clear_output
 
+from ..checking.env import Env
+from ..checking.questions import read_question
+from ..checking.verdict import State, Verdict, examine, point_to_cause
 from . import notebook
 from .display import show_verdict
-from .questions import read_question
-from .verdict import NOT_YET, Verdict
 
 WIDTH = 80  # `nbgrader validate` cuts longer lines short
 
@@ -60,22 +61,25 @@ class Grader(notebook.Grader):
             super().check(question)
 
     def _mark(self, name: str) -> None:
+        """nbgrader marks what is in its kernel, so no receipt is made or proved."""
+        env = Env(self.workspace, self.variant)
         try:
-            verdict = super().verdict(name)
+            verdict = examine(self.questions[name], env)
+            point_to_cause(verdict, self.variant, self.verdict)
         except KeyboardInterrupt:  # how nbgrader ends a cell whose time is up
-            self._passed.pop(name, None)
             advice = "Look for a loop that never ends."
-            verdict = Verdict(name, NOT_YET, "your answer ran past the time limit.", advice)
+            verdict = Verdict(name, State.NOT_YET, "your answer ran past the time limit.", advice)
         self._marked[name] = verdict
         # Anything on stderr fails a test cell, be it a right answer's progress bar or log.
         clear_output()
         if not verdict.correct:
             raise NoMarks(f"{name}  " + "\n".join(verdict.lines()))
+        self._keep(notebook.Green(verdict, env, receipt="", state=""))
         show_verdict(verdict)
 
-    def verdict(self, name: str) -> Verdict:
+    def verdict(self, name: str, afresh: bool = False) -> Verdict:
         """A mark stands: the summary must agree with it, and an endless loop not run again."""
-        return self._marked.get(name) or super().verdict(name)
+        return self._marked.get(name) or super().verdict(name, afresh)
 
     def how_to_hand_in(self) -> list[str]:
         return [

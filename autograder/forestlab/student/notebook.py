@@ -1,22 +1,32 @@
 """The `grader` and `show` that a notebook's set-up cell gives the student."""
 
 import importlib.util
+import secrets
+import site
 import subprocess
 import sys
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from IPython import get_ipython
 
+from ..checking.env import Env
+from ..checking.plain import encode
+from ..checking.questions import read_question
+from ..checking.trail import Trail, Try
+from ..checking.variant import Variant
+from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
+from ..checking.workspace import Workspace
+from . import advice
 from .display import BLUE, STYLES, show_box, show_verdict
-from .env import Env
-from .questions import read_question
-from .unrun import Unrun
-from .variant import Variant
-from .verdict import CORRECT, NOT_YET, Verdict, examine, point_to_cause
-from .workspace import Workspace
+from .gather import Gatherer
+from .origins import Origins
+from .proof import Proof, refusal
 
 OTTER = "otter-grader==7.0.0"
 # With its dependencies, otter would replace some of Colab's libraries and fetch a browser driver.
@@ -28,11 +38,16 @@ def start(
 ) -> tuple["Grader", "Figures"]:
     _install_otter()
     grader = (kind or Grader)(Path(folder), namespace)
+    shell = get_ipython()
+    earlier = getattr(shell, "forestlab_grader", None)
+    if isinstance(earlier, Grader) and earlier.variant == grader.variant:
+        grader = earlier  # the set-up cell was run again, and this is still the same run
+    elif shell:
+        shell.forestlab_grader = grader
+        grader.watch(shell)
     grader.workspace.supply()
-    if shell := get_ipython():
-        shell.events.register("pre_run_cell", grader.unrun.before_cell)
-        shell.events.register("post_run_cell", grader.unrun.after_cell)
-    show_box("Ready.", [f"This is {grader.variant.name}, for section {grader.variant.section}."])
+    which = f"This is {grader.variant.name}, for section {grader.variant.section}."
+    show_box("Ready.", [which, "After a restart, run this cell and all those above your place."])
     return grader, Figures(Path(folder, "figures.py"), grader)
 
 
@@ -43,10 +58,22 @@ def _install_otter() -> None:
     packages = LIGHT_INSTALL if "google.colab" in sys.modules else [OTTER]
     command = [sys.executable, "-m", "pip", "install", "--quiet", *packages]
     done = subprocess.run(command, capture_output=True, text=True)
+    if site.ENABLE_USER_SITE:  # pip may have made this folder only now
+        site.addsitedir(site.getusersitepackages())
     importlib.invalidate_caches()
     if done.returncode:
         print(done.stderr[-500:])
         raise SystemExit(f"Could not install {OTTER}. Check your connection and run this again.")
+
+
+@dataclass(frozen=True)
+class Green:
+    """An answer that passed, and was proved."""
+
+    verdict: Verdict
+    env: Env
+    receipt: str  # packed
+    state: str  # all that it used of the kernel, by which a later change is noticed
 
 
 class Grader:
@@ -57,11 +84,20 @@ class Grader:
             name: read_question((folder / "tests" / f"{name}.py").read_text("utf-8"), name)
             for name in self.variant.answers
         }
-        answers = [name for names in self.variant.answers.values() for name in names]
-        self.unrun = Unrun(namespace, answers)
-        self._passed: dict[str, Env] = {}
+        self._origins = Origins(namespace)
+        self._proof = Proof(self.variant)
+        self._trail, self._started = Trail(secrets.token_hex(8)), time.time()
+        self._green: dict[str, Green] = {}
         self._plain_forms: dict[str, tuple[Any, Any]] = {}
         self._hints_shown: dict[str, int] = {}
+
+    def watch(self, shell: Any) -> None:
+        def after_cell(result: Any) -> None:
+            if result and (text := advice.for_error(result, self.variant, self._origins)):
+                show_box("About this error:", [text], BLUE)
+
+        self._origins.watch(shell)
+        shell.events.register("post_run_cell", after_cell)
 
     def load(self, *names: str) -> Any:
         """Fresh copies of your section's data."""
@@ -70,7 +106,18 @@ class Grader:
     def check(self, question: str) -> None:
         """Says whether a question is right, and if not, what to try."""
         if name := self._known(question):
-            show_verdict(self.verdict(name))
+            verdict = self.verdict(name, afresh=True)
+            seconds = max(round(time.time() - self._started), 0)
+            self._trail.add(name, Try(verdict.state, verdict.mistake, seconds))
+            show_verdict(verdict, self._saved(name))
+
+    def predict(self, name: str, guess: Any) -> None:
+        """Notes your group's guess, a number or a few words. It earns no marks."""
+        if self._trail.predict(str(name), guess.item() if isinstance(guess, np.generic) else guess):
+            line = "noted. It earns no marks, and cannot be wrong."
+        else:
+            line = "type a number, or a few words in quotes, and run this cell again."
+        show_box("Prediction", [line], BLUE, saved=self._saved())
 
     def hint(self, question: str) -> None:
         """Shows one more step towards the answer each time that you run it."""
@@ -87,13 +134,12 @@ class Grader:
         for name in map(self._known, questions):
             if not name:
                 return False
-            settled = name in self._passed and not self._passed[name].stale
-            if not settled and not self.verdict(name).correct:
+            if not self.verdict(name).correct:
                 show_box("Waiting", [f"for {name}. When its check is green, run this cell again."])
                 return False
-            for line in self._passed[name].stale:
-                advice = f"See that its cell ends with `{line}`, and run it again."
-                show_box("Waiting", [f"for {name}'s result on your data. {advice}"])
+            for line in self._green[name].env.stale.values():
+                mend = f"See that its cell ends with `{line}`, and run it again."
+                show_box("Waiting", [f"for {name}'s result on your data. {mend}"])
                 return False
         return True
 
@@ -102,14 +148,20 @@ class Grader:
         verdicts = {name: self.verdict(name) for name in self.questions}
         earned = sum(q.points for name, q in self.questions.items() if verdicts[name].correct)
         total = sum(question.points for question in self.questions.values())
+        unrun = [name for name, verdict in verdicts.items() if advice.is_unrun(verdict)]
         lines = [f"{earned:g} of {total:g} points."]
+        if unrun:
+            so_far = f"{earned:g} of {total:g} points so far" if earned else "No total yet"
+            lines = [f"{so_far}: some cells have not run in this kernel.", advice.RUN_ABOVE]
         for name, question in self.questions.items():
             state = verdicts[name].state
-            lines.append(f"{STYLES[state][0]} {name} {question.title}: {state}")
+            said = "not run" if name in unrun else state
+            lines.append(f"{STYLES[state][0]} {name} {question.title}: {said}")
         if self.variant.has_open_part:
             lines.append("The open part is not checked here. See that you wrote it, with names.")
         lines += self.how_to_hand_in()
-        show_box(self.variant.name, lines, STYLES[CORRECT][1] if earned == total else BLUE)
+        colour = STYLES[State.CORRECT][1] if earned == total else BLUE
+        show_box(self.variant.name, lines, colour, saved=self._saved(*self.questions))
 
     def how_to_hand_in(self) -> list[str]:
         return [
@@ -118,21 +170,53 @@ class Grader:
             f"Upload that one file for {self.variant.name}, and add everyone in your group.",
         ]
 
-    def verdict(self, name: str) -> Verdict:
-        env = Env(self.workspace, self.variant)
-        verdict = examine(self.questions[name], env)
-        point_to_cause(verdict, self.variant, self.verdict)
-        for answer in self.variant.answers[name]:
-            if answer in self.unrun and (verdict.correct or verdict.subject == answer):
-                seen = f"the cell that sets `{answer}` stopped with an error when it last ran."
-                advice = "Read the last line of that error, mend the cell, and run it again."
-                verdict = Verdict(name, NOT_YET, seen, advice, subject=answer)
-        self._passed.pop(name, None)
-        if verdict.correct:
-            self._passed[name] = env
-            for result, plain in env.results.items():
-                self._plain_forms[result] = self.workspace.namespace[result], plain
+    def verdict(self, name: str, afresh: bool = False) -> Verdict:
+        """An answer that was green is tried again only if asked, or if it has changed since."""
+        try:
+            green = self._green.pop(name, None)
+            if green and not afresh and green.state == repr(self._gather(name, green.env).receipt):
+                verdict, env = green.verdict, green.env
+            else:
+                env = Env(self.workspace, self.variant)
+                verdict = examine(self.questions[name], env)
+                point_to_cause(verdict, self.variant, self.verdict)
+            verdict = advice.for_verdict(verdict, self.variant, self._origins)
+            return self._prove(verdict, env, green) if verdict.correct else verdict
+        except Exception as error:
+            return fault(name, error)
+
+    def _prove(self, verdict: Verdict, env: Env, earlier: Green | None) -> Verdict:
+        name = verdict.question
+        gathered = self._gather(name, env)
+        state, receipt = repr(gathered.receipt), gathered.receipt
+        receipt.values |= {result: encode(plain) for result, plain in env.results.items()}
+        receipt.changed = verdict.changed
+        try:
+            packed = receipt.pack()
+        except ValueError:
+            mend = "Make large tables and lists inside the function, from its parameters."
+            return refusal(name, "uses more data than a check can save", mend)
+        proved = earlier is not None and earlier.receipt == packed
+        if not proved and (
+            no := self._proof.objection(self.questions[name], receipt, gathered.left_out)
+        ):
+            return no
+        self._keep(Green(verdict, env, packed, state))
         return verdict
+
+    def _keep(self, green: Green) -> None:
+        self._green[green.verdict.question], env = green, green.env
+        for result in env.results.keys() - env.stale.keys():
+            self._plain_forms[result] = self.workspace.namespace[result], env.results[result]
+
+    def _gather(self, name: str, env: Env) -> Gatherer:
+        gathered = Gatherer(name, self.workspace, self._origins.now())
+        gathered.gather(env.asked)
+        return gathered
+
+    def _saved(self, *names: str) -> list[str]:
+        receipts = [self._green[name].receipt for name in names if name in self._green]
+        return [*receipts, self._trail.pack(*names)]
 
     def plain_form(self, value: Any) -> Any:
         """A checked result in the solution's containers, so that any right answer can be drawn."""

@@ -7,6 +7,11 @@ home=/opt/forestlab  # not under /root: the user who runs students' code must be
 mkdir -p "$home"
 cd "$home"
 
+if ! /sbin/ldconfig -p | grep 'libseccomp\.so' >/dev/null; then
+    apt-get update
+    apt-get install -y --no-install-recommends libseccomp2
+fi
+
 # uv brings Colab's Python, and leaves alone the one that Gradescope's harness needs.
 if ! python3 -m pip --version >/dev/null 2>&1; then
     apt-get update

@@ -1,0 +1,1 @@
+"""The engine that notebook and grader share: values, comparing, diagnosing, verdicts, receipts."""

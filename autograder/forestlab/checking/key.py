@@ -1,0 +1,54 @@
+"""What the solution gave, and what known mistakes give, in each comparison that a check makes."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from .plain import digest, encode
+
+
+class Kind(StrEnum):
+    CALL = "call"
+    RESULT = "result"
+    TYPED = "typed"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One comparison."""
+
+    kind: Kind
+    name: str  # the student's function or variable
+    args: tuple[Any, ...] = ()  # of a call
+    shown: str = ""  # a call, as the student reads it
+
+
+@dataclass
+class Key:
+    """By each slot's id. A typed answer stands here only as a digest."""
+
+    right: dict[str, Any] = field(default_factory=dict)
+    wrong: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+
+    def id_of(self, slot: Slot) -> str:
+        inputs = digest(_without_dtypes(encode(slot.args))) if slot.kind is Kind.CALL else ""
+        return f"{slot.kind}/{slot.name}/{inputs}"
+
+    def expected(self, slot: Slot, observed: Any) -> Any:
+        """The solution's value. `observed` is for the build's subclass, which records it."""
+        return self.right[self.id_of(slot)]
+
+    def mistakes(self, slot: Slot) -> list[dict[str, Any]]:
+        return self.wrong.get(self.id_of(slot), [])
+
+    def values(self, kind: Kind, name: str = "") -> list[Any]:
+        """All that the solution gave for one name, or for any."""
+        start = f"{kind}/{name}/" if name else f"{kind}/"
+        return [value for slot, value in self.right.items() if slot.startswith(start)]
+
+
+def _without_dtypes(encoded: Any) -> Any:
+    """The same test file makes int32 arrays on Windows and int64 ones elsewhere."""
+    if isinstance(encoded, dict):
+        return {key: _without_dtypes(item) for key, item in encoded.items() if key != "dtype"}
+    return list(map(_without_dtypes, encoded)) if isinstance(encoded, list) else encoded

@@ -1,0 +1,70 @@
+"""A group's tries and predictions in one run of a notebook. It never changes a mark."""
+
+import math
+import re
+from dataclasses import astuple, dataclass, field
+from typing import Any
+
+from .packing import pack
+from .verdict import State
+
+MAX_TRIES = 100  # of one question
+MAX_PREDICTIONS = 100
+MAX_TEXT = 80
+
+Guess = float | str
+
+
+@dataclass(frozen=True)
+class Try:
+    state: State
+    mistake: str  # its name, where the check knew it
+    seconds: int  # since the set-up cell first ran
+
+
+@dataclass
+class Trail:
+    run: str  # random, and the same until the kernel restarts
+    tries: dict[str, list[Try]] = field(default_factory=dict)  # by question
+    predictions: dict[str, Guess] = field(default_factory=dict)  # the first guess at each
+
+    def add(self, question: str, attempt: Try) -> None:
+        tries = self.tries.setdefault(question, [])
+        tries[MAX_TRIES - 1 :] = [attempt]  # past the limit, the latest replaces the last
+
+    def predict(self, name: str, guess: Any) -> bool:
+        """Whether it is a guess that a trail can hold: a number, or a few words."""
+        is_number = isinstance(guess, int | float) and abs(guess) < 1e100 and math.isfinite(guess)
+        fits = is_number or (isinstance(guess, str) and 0 < len(guess) <= MAX_TEXT)
+        if fits and len(self.predictions) < MAX_PREDICTIONS:
+            self.predictions.setdefault(name[:MAX_TEXT], guess)
+        return fits
+
+    def pack(self, *questions: str) -> str:
+        """An output is replaced when its cell runs again, so each holds all that went before."""
+        tries = {name: list(map(astuple, self.tries.get(name, []))) for name in questions}
+        return pack("trail", {"run": self.run, "tries": tries, "predictions": self.predictions})
+
+    @staticmethod
+    def merge(trails: dict[str, "Trail"], fields: dict[str, Any], questions: list[str]) -> None:
+        """Adds what one output saved to the trail of its run. Whatever is odd is left out."""
+        match fields:
+            case {"run": str(run), "tries": dict(tries), "predictions": dict(predictions)}:
+                if not re.fullmatch("[0-9a-f]{16}", run):
+                    return
+                trail = trails.setdefault(run, Trail(run))
+                for name in questions:
+                    if len(read := _read_tries(tries.get(name))) > len(trail.tries.get(name, [])):
+                        trail.tries[name] = read
+                for name, guess in predictions.items():
+                    trail.predict(name, guess)
+
+
+def _read_tries(rows: Any) -> list[Try]:
+    tries = []
+    for row in rows[:MAX_TRIES] if isinstance(rows, list) else ():
+        match row:
+            case [str(state), str(mistake), int(seconds)] if 0 <= seconds < 10**8:
+                if state in list(State):
+                    tries.append(Try(State(state), mistake[:MAX_TEXT], int(seconds)))
+    return tries

@@ -1,0 +1,100 @@
+"""Typed answers, compared by salted digest so that the notebook does not hold them.
+
+This is a deterrent only: there are few possible answers, and a loop can try them all.
+"""
+
+import hashlib
+import math
+import numbers
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .compare import WrongForm, conform, preview
+from .env import Env, Failed
+from .key import Kind, Slot
+
+STEPS = 20  # grid points on each side of a number, out to its tolerance
+MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
+
+
+@dataclass(frozen=True)
+class Typed:
+    value: float | str
+    digest: str
+
+
+def read_number(name: str, value: Any) -> float:
+    try:
+        number = float(value if isinstance(value, str) else conform(value, 0.0))
+        if math.isfinite(number) and abs(number) < 1e100:
+            return number
+    except (WrongForm, ValueError):
+        pass
+    pair = isinstance(value, tuple) and len(value) == 2
+    comma = (pair and all(isinstance(part, numbers.Integral) for part in value)) or (
+        isinstance(value, str) and "," in value
+    )
+    advice = "Python writes decimals with a point, and large numbers without commas."
+    seen = f"`{name}` is {preview(value)}, and should be one number."
+    raise Failed(seen, advice if comma else "", "not a number", name)
+
+
+def read_choice(name: str, value: Any, options: list[str]) -> str:
+    def bare(text: str) -> list[str]:
+        return re.findall(r"[^\s_\-]+", text.casefold().strip().rstrip("."))
+
+    for option in options:
+        if isinstance(value, str) and bare(value) == bare(option):
+            return option
+    listed = ", ".join(f'"{option}"' for option in options)
+    seen = f"`{name}` is {preview(value)}."
+    raise Failed(seen, f"Choose one of {listed}, in quotes.", "not one of the options", name)
+
+
+def near(value: float, within: float, steps: int = STEPS) -> list[str]:
+    """The grid point at a number, then the others within the tolerance of it."""
+    if not within:
+        return [f"{value + 0.0:.10g}"]
+    at = round(value * STEPS / within)
+    return [str(at + step) for step in sorted(range(-steps, steps + 1), key=abs)]
+
+
+def judge_number(env: Env, name: str, value: float, within: float, tip: str) -> None:
+    try:
+        judge(env, name, value, near(value, within), tip)
+    except Failed as failure:
+        if not failure.mistake and within:
+            failure.mistake, failure.advice = _near_miss(env, name, value, within) or ("", tip)
+        raise
+
+
+def _near_miss(env: Env, name: str, value: float, within: float) -> tuple[str, str] | None:
+    def is_near(number: float, slack: float) -> bool:
+        readings = near(number, within, round(STEPS * max(slack / within, 1)))
+        return env.variant.key.values(Kind.TYPED, name)[0] in _digests(env, name, readings)
+
+    places = len(f"{value:f}".rstrip("0").partition(".")[2])
+    rounding = 0.5 * 10**-places
+    if places and rounding <= MOST_ROUNDING * within and is_near(value, rounding):
+        return "too few decimals", "That is close. Keep more decimals."
+    if is_near(value / 100, 0):
+        return "a percentage", "That looks like a percentage. Divide it by a hundred."
+    return None
+
+
+def judge(env: Env, name: str, value: float | str, readings: list[str], tip: str) -> None:
+    digests, slot, key = _digests(env, name, readings), Slot(Kind.TYPED, name), env.variant.key
+    if key.expected(slot, Typed(value, digests[0])) in digests:
+        return
+    shown = f'"{value}"' if isinstance(value, str) else f"{value:.10g}"
+    known = [item for item in key.mistakes(slot) if item["value"] in digests]
+    advice, mistake = (known[0]["hint"], known[0]["name"]) if known else (tip, "")
+    failure = Failed(f"`{name}` is {shown}, which is not right.", advice, mistake, name)
+    failure.evidence = key.id_of(slot), digests[0]
+    raise failure
+
+
+def _digests(env: Env, name: str, readings: list[str]) -> list[str]:
+    salt = f"{env.variant.name}/{name}/"
+    return [hashlib.sha256((salt + text).encode()).hexdigest()[:16] for text in readings]

@@ -1,0 +1,165 @@
+"""Runs a question's cases and words the result. The notebook and the grader both use this."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from .compare import matches
+from .diagnose import TYPED_IN
+from .env import MISSING, Env, Failed, Halted
+from .key import Kind
+from .plain import decode
+from .questions import Question
+from .variant import Variant
+
+
+class State(StrEnum):
+    CORRECT = "correct"
+    NOT_YET = "not yet"
+    NOT_ATTEMPTED = "not attempted"
+    FAULT = "fault"
+
+
+@dataclass
+class Verdict:
+    question: str
+    state: State
+    seen: str = ""
+    advice: str = ""
+    mistake: str = ""
+    subject: str = ""  # the student's name that is at fault
+    uses: tuple[str, ...] = ()  # the notebook's names that this answer depends on
+    undefined: str = ""  # a name that it needs, and nothing has set
+    changed: list[str] = field(default_factory=list)  # given variables that were overwritten
+    raised: bool = False  # `seen` quotes an error of the student's
+    halted: bool = False
+    notes: list[str] = field(default_factory=list)
+    evidence: tuple[str, Any] | None = None
+    error: Exception | None = None  # of a fault, for staff
+
+    @property
+    def correct(self) -> bool:
+        return self.state is State.CORRECT
+
+    def lines(self) -> list[str]:
+        label = "Could not be checked" if self.state is State.FAULT else self.state.capitalize()
+        first = f"{label}: {self.seen}" if self.seen else f"{label}."
+        lines = first, self.advice, *self.notes, changed_note(self.changed)
+        return [line for line in lines if line]
+
+
+def changed_note(names: list[str]) -> str:
+    if not names:
+        return ""
+    return (
+        f"Note: `{'`, `'.join(names)}` no longer holds what the notebook gave you. Undo that "
+        "change, then run the given cell that sets it, and the cells after it."
+    )
+
+
+def examine(question: Question, env: Env) -> Verdict:
+    """All or nothing: the first case that fails decides."""
+    try:
+        verdict = _run_cases(question, env)
+        if not verdict.halted:
+            with contextlib.suppress(Failed):  # a note is not worth a mark
+                verdict.changed = env.changed()
+    except Failed as failure:
+        verdict = _not_yet(question, failure)
+    except Exception as error:
+        verdict = fault(question.name, error)
+    verdict.uses = env.uses()
+    return verdict
+
+
+def fault(question: str, error: Exception) -> Verdict:
+    """For an exception that is ours and not the student's."""
+    seen = "the check itself failed. This is not your mistake."
+    return Verdict(question, State.FAULT, seen, "Tell the course staff.", error=error)
+
+
+def _run_cases(question: Question, env: Env) -> Verdict:
+    for case in question.cases:
+        env.hidden = case.hidden
+        try:
+            case.call_func(env)
+        except Exception as error:
+            answers = env.variant.answers[question.name]
+            blank = [] if isinstance(error, Halted) else list(filter(env.is_blank, answers))
+            if blank and blank == answers:
+                return _not_attempted(question, env)
+            if not isinstance(error, AssertionError):
+                if not blank:
+                    raise
+                error = Failed(f"`{blank[0]}` is still to do.", subject=blank[0])
+            if not isinstance(error, Failed):  # a plain `assert` in a test file
+                error = Failed(str(error) or "the answer is not right.", case.failure_message or "")
+            shown = not case.hidden or isinstance(error, Halted)
+            return _not_yet(question, error if shown else _concealed(error))
+    return Verdict(question.name, State.CORRECT)
+
+
+def _not_yet(question: Question, failure: Failed) -> Verdict:
+    return Verdict(
+        question.name,
+        State.NOT_YET,
+        failure.seen,
+        failure.advice,
+        failure.mistake,
+        failure.subject,
+        undefined=failure.undefined,
+        raised=failure.raised,
+        halted=isinstance(failure, Halted),
+        evidence=failure.evidence,
+    )
+
+
+def _concealed(failure: Failed) -> Failed:
+    """Even an error's text could carry a hidden input out, so none of it is shown."""
+    return Failed(
+        "your answer passes the notebook's examples, but not another input of the same kind.",
+        "Typed-in results earn no marks: the result must be computed from the parameters.",
+        TYPED_IN,
+        failure.subject,
+    )
+
+
+def _not_attempted(question: Question, env: Env) -> Verdict:
+    answers = env.variant.answers[question.name]
+    listed = ", ".join(f"`{name}`" for name in answers)
+    for result in env.variant.results[question.name]:
+        if matches(env.get(result), decode(env.variant.key.values(Kind.RESULT, result)[0]), 0.01):
+            seen = f"`{result}` holds values, but {listed} computes nothing."
+            advice = "Typed-in results earn no marks: write the function."
+            return Verdict(question.name, State.NOT_YET, seen, advice, TYPED_IN, answers[0])
+    verdict = Verdict(question.name, State.NOT_ATTEMPTED, subject=answers[0])
+    if all(env.asked[name] is MISSING for name in answers):
+        verdict.seen = f"the cell that defines {listed} has not run, or stopped with an error."
+        verdict.undefined = answers[0]
+    else:
+        verdict.seen = f"fill in {listed}, then run that cell."
+    return verdict
+
+
+def point_to_cause(
+    verdict: Verdict, variant: Variant, verdict_of: Callable[[str], Verdict]
+) -> None:
+    """Says so when an answer fails because it calls an earlier one that is wrong."""
+    if verdict.state is not State.NOT_YET:
+        return
+    for question, answers in variant.answers.items():
+        if question == verdict.question:
+            return
+        if set(answers) & set(verdict.uses):
+            earlier = verdict_of(question)
+            culprits = answers if earlier.subject not in answers else [earlier.subject]
+            used = [name for name in culprits if name in verdict.uses]
+            if used and not earlier.correct:
+                verdict.advice = (
+                    f"Mend {question} first: this answer calls `{used[0]}`, which is not right "
+                    "yet. Then run this answer's cell again."
+                )
+                verdict.mistake = f"calls an unfinished {question}"
+                return

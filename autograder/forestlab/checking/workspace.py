@@ -1,0 +1,197 @@
+"""Looks at a student's variables and calls their functions.
+
+This runs beside the student's code: in their kernel, or in the grader's worker. It only
+observes, and answers in JSON. Judging is done from these observations, elsewhere.
+"""
+
+import builtins
+import contextlib
+import dis
+import inspect
+import io
+import linecache
+import random
+import tokenize
+import traceback
+import warnings
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+
+from .plain import decode, encode
+from .statements import nested
+
+MAX_SOURCE = 5000
+
+
+class Observer(Protocol):
+    def look(self, name: str) -> Any: ...
+    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any: ...
+    def changed(self, names: list[str]) -> Any: ...
+
+
+class Workspace:
+    def __init__(self, namespace: dict[str, Any], data: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.data = data
+
+    def supply(self) -> None:
+        """Sets the given variables ahead of their cells, so that deleting one costs nothing."""
+        for name, value in self.data.items():
+            self.namespace.setdefault(name, decode(value))
+
+    def look(self, name: str) -> dict[str, Any]:
+        if name not in self.namespace:
+            return {"missing": True}
+        value = self.namespace[name]
+        if not callable(value):
+            return {"value": encode(value)}
+        function = inspect.unwrap(value)
+        if not isinstance(function, FunctionType):
+            return {"empty": False, "holes": False, "reads": [], "shadowed": [], "source": ""}
+        codes, reads = list(nested(function.__code__)), sorted(self._globals_read(function))
+        return {
+            "empty": _does_nothing(function.__code__),
+            "holes": any(constant is ... for code in codes for constant in code.co_consts),
+            "reads": reads,
+            "shadowed": shadowed_builtins(reads, self.namespace),
+            "source": _source(function),
+        }
+
+    def _globals_read(self, function: FunctionType) -> set[str]:
+        """The notebook's names that a function uses, itself or through the student's others."""
+        names: set[str] = set()
+        waiting = [function]
+        while waiting:
+            for code in nested(waiting.pop().__code__):
+                for step in dis.get_instructions(code):
+                    if step.opname == "LOAD_GLOBAL" and step.argval not in names:
+                        names.add(step.argval)
+                        used = self.namespace.get(step.argval)
+                        if isinstance(used, FunctionType) and used.__globals__ is self.namespace:
+                            waiting.append(used)
+        return names
+
+    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+        inputs = decode(args)
+        outcome: dict[str, Any] = {"value": None, "error": "", "undefined": ""}
+        with _fixed_chance() as drew, quietly() as screen:
+            try:
+                value = self.namespace[name](*inputs, **{k: decode(v) for k, v in kwargs.items()})
+                outcome["value"] = encode(list(value) if isinstance(value, Iterator) else value)
+            except (Exception, SystemExit) as error:
+                outcome["error"] = describe_error(error, self.namespace)
+                outcome["undefined"] = undefined_name(error)
+            outcome["random"] = drew()
+        outcome["printed"] = screen.used
+        outcome["altered"] = any(
+            isinstance(now, np.ndarray | pd.Series | pd.DataFrame) and not _same(now, before)
+            for now, before in zip(inputs, decode(args), strict=True)
+        )
+        return outcome
+
+    def changed(self, names: list[str]) -> list[str]:
+        """Those of these given variables that no longer hold what the notebook gave."""
+        held = (name for name in names if name in self.data and name in self.namespace)
+        return [name for name in held if not _same(self.namespace[name], decode(self.data[name]))]
+
+
+def shadowed_builtins(names: Iterable[str], namespace: dict[str, Any]) -> list[str]:
+    """Python's own functions among these names, where a variable has taken their place."""
+    taken = (name for name in names if name in namespace and not callable(namespace[name]))
+    return [name for name in taken if callable(getattr(builtins, name, None))]
+
+
+def undefined_name(error: BaseException | None) -> str:
+    return (error.name or "") if isinstance(error, NameError) else ""
+
+
+def _same(now: Any, was: Any) -> bool:
+    if isinstance(was, pd.Series | pd.DataFrame):
+        return bool(was.equals(now))
+    return repr(encode(now)) == repr(encode(was))  # as text, so that NaN equals NaN
+
+
+def _source(function: FunctionType) -> str:
+    try:
+        return inspect.getsource(function)[:MAX_SOURCE]
+    except (OSError, SyntaxError, tokenize.TokenError):  # made by exec, say
+        return ""
+
+
+def _does_nothing(code: CodeType) -> bool:
+    """True of a body that is only a docstring, `...`, `pass` or `return ...`."""
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(code)
+    )
+
+
+class _Screen(io.TextIOBase):
+    """Notes that something was printed, and keeps none of it."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[_Screen]:
+    with contextlib.redirect_stdout(_Screen()) as screen, warnings.catch_warnings(action="ignore"):
+        yield screen
+
+
+@contextlib.contextmanager
+def _fixed_chance() -> Iterator[Any]:
+    """Makes unseeded code repeatable, so that it cannot pass in class by luck and fail later."""
+
+    def states() -> tuple[Any, ...]:
+        _, words, position, *_ = np.random.get_state(legacy=True)
+        return np.asarray(words).tobytes(), position, random.getstate()
+
+    saved = np.random.get_state(), random.getstate()
+    np.random.seed(987_654_321)
+    random.seed(987_654_321)
+    start = states()
+    try:
+        yield lambda: states() != start
+    finally:
+        np.random.set_state(saved[0])
+        random.setstate(saved[1])
+
+
+def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
+    """An exception and the student's own line that led to it.
+
+    The grader compiles cells under names like `<at cell 12>`; a kernel's names mean nothing.
+    """
+    message = " ".join(str(error).split())
+    if isinstance(error, SystemExit):
+        text = "exit() was called"
+    elif isinstance(error, MemoryError):
+        text = "MemoryError: it ran out of memory"
+    else:
+        text = f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
+    own = [
+        (frame.f_code, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    ]
+    if not own:
+        return text
+    # The line at fault may be the one that passed a helper the wrong thing.
+    in_functions = [(code, line) for code, line in own if not code.co_name.startswith("<")]
+    callers = [(code, line) for code, line in in_functions if code is not in_functions[-1][0]]
+    return f"{text} ({', which led to '.join(_quote(*at) for at in [*callers[-1:], own[-1]])})"
+
+
+def _quote(code: CodeType, line: int) -> str:
+    filename = code.co_filename
+    place = f"{filename[4:-1]}, line {line}: " if filename.startswith("<at ") else ""
+    return f"{place}`{linecache.getline(filename, line).strip()[:120]}`"

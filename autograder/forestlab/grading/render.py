@@ -1,0 +1,148 @@
+"""A result in words: as Gradescope's results.json, and as text."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Any
+
+from ..checking.verdict import State
+from .results import Flag, Mark, Result, Status, Writing, printable
+
+SHOWN_INCIDENTS = 10
+FLAGS = {
+    Flag.NOT_GRADED: "Not graded: {}.",
+    Flag.GRADER_FAILED: "The grader failed on this upload.",
+    Flag.CHECK_FAILED: "The check for {} failed.",
+    Flag.UNREADABLE_NOTEBOOK: "A notebook in the upload could not be read; another was graded.",
+    Flag.RIVAL_NOTEBOOK: "Another notebook in the upload has as many answers, and other code.",
+    Flag.NOT_ON_ROSTER: "Someone in this group is not on the roster.",
+    Flag.OTHER_SECTION: "Another section's notebook. It would score {}.",
+    Flag.NO_STAMP: "The notebook has lost its stamp, so it may be another term's.",
+    Flag.EARLIER_EDITION: "The notebook is of an edition that lacks {}.",
+    Flag.TYPED_IN: "Results look typed in, not computed: {}.",
+    Flag.GREEN_BUT_FAILED: "Green in the saved notebook, but not in the grader: {}.",
+    Flag.TIMED_OUT: "Some code was stopped at a time limit.",
+    Flag.TIMED_OUT_BY_CLOCK: "The clock stopped some code: it slept, or the machine was busy.",
+    Flag.HALTED: "Lost to a time limit, a memory limit or a crash: {}.",
+    Flag.WRITING_NOT_FOUND: "The open part's answer cells were not found. Read it in the upload.",
+}
+CLOSING = {
+    Status.UNFINISHED: "The grader was stopped before it finished. Tell the course staff.",
+    Status.FAULT: "The grader itself failed. This is not your mistake: keep your notebook, and "
+    "tell the course staff.",
+}
+
+
+def flag_lines(result: Result) -> list[str]:
+    return [FLAGS[flag].format(particulars) for flag, particulars in result.flags.items()]
+
+
+def overview(result: Result) -> str:
+    """What the student reads above the questions."""
+    # Limits and crashes first: the student may never have seen those in class.
+    incidents = sorted(result.incidents, key=lambda incident: not incident.halted)
+    lines = [f"- {incident.problem}" for incident in incidents[:SHOWN_INCIDENTS]]
+    if more := len(incidents) - len(lines):
+        lines.append(f"- and {more} more")
+    if lines:
+        lines.insert(0, "Some code did not finish. That costs marks only where a question says so:")
+    parts = [*result.messages, "\n".join(lines), CLOSING.get(result.status, "")]
+    return printable("\n\n".join(filter(None, parts)))
+
+
+def as_gradescope(result: Result) -> dict[str, Any]:
+    """Every row is visible, since one hidden row hides the total."""
+    writing = result.writing or Writing()
+    rows = [_question_row(mark) for mark in result.marks.values()]
+    if result.writing:
+        rows.append(_row(OPEN_PART, writing.participation, _writing_text(writing)))
+    return {
+        "score": result.score,
+        "execution_time": round(result.seconds, 1),
+        "output": overview(result),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": rows,
+        "extra_data": _printable(
+            {
+                "status": result.status,
+                "section": result.section,
+                "file": result.file,
+                "flags": flag_lines(result),
+                "participation": writing.participation,
+                "open_text": _answers_text(writing),
+                "open_code": writing.code,
+                "members": writing.members,
+                "tracebacks": result.tracebacks,
+                "trails": [asdict(trail) for trail in result.trails],
+            }
+        ),
+    }
+
+
+def as_text(result: Result) -> str:
+    """What the student would read on Gradescope."""
+    parts = [overview(result), *rows_as_text(result)]
+    return "\n\n".join([*parts, f"Score: {result.score:g} of {result.possible:g}"])
+
+
+def rows_as_text(result: Result) -> list[str]:
+    """None where nothing was run, as the overview is then all that there is to say."""
+    rows = [
+        (f"{_name(mark)}: {mark.score:g} of {mark.points:g}", _mark_text(mark))
+        for mark in result.marks.values()
+    ]
+    rows += [(OPEN_PART, _writing_text(result.writing))] if result.writing else []
+    texts = [printable(f"{head}\n{textwrap.indent(body, '    ')}") for head, body in rows]
+    return texts if result.section else []
+
+
+OPEN_PART = "Open part (participation)"
+
+
+def _name(mark: Mark) -> str:
+    return f"{mark.question} {mark.title}".strip()
+
+
+def _mark_text(mark: Mark) -> str:
+    return "\n".join(mark.lines) or "Not graded: see the note above."
+
+
+def _answers_text(writing: Writing) -> str:
+    return "\n".join(filter(None, (part for a in writing.answers for part in (a.prompt, a.text))))
+
+
+def _writing_text(writing: Writing) -> str:
+    state = "Answered" if writing.participation else "Not answered"
+    parts = [f"{state}. Staff read this part, for participation.", _answers_text(writing)]
+    return "\n\n".join(
+        filter(None, [*parts, writing.members and f"Group members: {writing.members}"])
+    )
+
+
+def _question_row(mark: Mark) -> dict[str, Any]:
+    facts = {"question": mark.question, "state": mark.state, "mistake": mark.mistake}
+    return {
+        **_row(_name(mark), mark.state is State.CORRECT, _mark_text(mark)),
+        "score": mark.score,
+        "max_score": mark.points,
+        "extra_data": _printable({**facts, "source": mark.source}),
+    }
+
+
+def _row(name: str, passed: bool, text: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "status": "passed" if passed else "failed",
+        "output": printable(text),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {printable(key): _printable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value

@@ -1,0 +1,81 @@
+"""Reads what a group wrote in the open part, by the marks that the build left.
+
+An answer's own cell is marked in its metadata. An exported script has neither cells nor metadata,
+so the text has marks too: one ends each prompt, and one starts each cell of ours.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from .document import Cell
+from .results import Answer, Writing, printable
+
+PLACEHOLDER = "*Double-click here and type your answer.*"
+GIVEN, ANSWER, MEMBERS = "given", "answer", "members"
+MAX_TEXT, MAX_ANSWERS = 20_000, 50
+ENOUGH_WORDS = 3
+
+MARK = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) -->")
+# Chinese and Japanese put no spaces between words.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+
+
+def mark(kind: str) -> str:
+    return f"<!-- forestlab: {kind} -->"
+
+
+@dataclass
+class _Part:
+    kind: str
+    prompt: str = ""
+    texts: list[str] = field(default_factory=list)
+
+
+def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | None:
+    """None if every mark is gone."""
+    parts: list[_Part] = []
+    code: list[str] = []
+    for cell in cells:
+        if cell.is_code:
+            lines = cell.source.split("\n") if parts else []
+            code += [line for line in lines if line.strip() and line.strip() not in given_code]
+            continue
+        above, *marked = MARK.split(cell.source)
+        if cell.mark in (ANSWER, MEMBERS) and not (parts and parts[-1].kind == cell.mark):
+            parts.append(_Part(cell.mark))  # its prompt has been deleted
+        # An answer may go on in cells of the group's own. A list of members is its one cell.
+        if parts and (parts[-1].kind != MEMBERS or len(parts[-1].texts) < 2 or cell.mark):
+            parts[-1].texts.append("" if marked[:1] in ([ANSWER], [MEMBERS]) else above)
+        for kind, below in zip(marked[::2], marked[1::2], strict=True):
+            parts.append(_Part(kind, above.rstrip().rpartition("\n")[2], [below]))
+            above = below
+    if all(part.kind == GIVEN for part in parts):
+        return None
+    written = [(part, text) for part in parts if (text := _own_words(part.texts))]
+    answers = [Answer(_plain(part.prompt), text) for part, text in written if part.kind == ANSWER][
+        :MAX_ANSWERS
+    ]
+    members = ", ".join(text.replace("\n", ", ") for part, text in written if part.kind == MEMBERS)
+    words = sum(len(_WORD.findall(answer.text)) for answer in answers)
+    own_code = printable("\n".join(code)[:MAX_TEXT])
+    return Writing(answers, members[:MAX_TEXT], own_code, words >= ENOUGH_WORDS)
+
+
+def _own_words(texts: list[str]) -> str:
+    text = "\n".join(texts).replace(PLACEHOLDER, "").replace(PLACEHOLDER.strip("*"), "")
+    lines = (line.strip() for line in text.strip()[:MAX_TEXT].split("\n"))
+    return printable("\n".join(line for line in lines if line.strip("*")))
+
+
+def _plain(prompt: str) -> str:
+    return printable(prompt[:500].replace("*", "").strip("# "))
+
+
+def names_members(prompt: str) -> bool:
+    """Whether a prompt that its author did not tag plainly asks who is in the group."""
+    asks = (
+        r"^\W*(members|names)\b|\b(group|team)('s)? (members|names)\b"
+        r"|\b(members|names) (of|in) (\w+ ){0,3}(group|team)\b|\b(your|everyone's) (\w+ )?names\b"
+    )
+    return bool(re.search(asks, prompt.casefold()))

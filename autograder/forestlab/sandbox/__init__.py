@@ -1,0 +1,1 @@
+"""Runs untrusted code: launch, confinement, the worker and its limits."""

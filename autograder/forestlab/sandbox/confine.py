@@ -1,0 +1,131 @@
+"""Shuts the calling process in, with whatever Linux offers. See docs/grading.md for the gaps."""
+
+import ctypes
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import syscalls
+
+# The policies.
+UNCONFINED = "unconfined"  # only for code that the user trusts
+LANDLOCK = "landlock"  # an instructor's machine: file rules are required
+OTHER_USER = "other user"  # Gradescope: an unprivileged user is required
+
+NOBODY = 65534
+PR_SET_KEEPCAPS, PR_SET_NO_NEW_PRIVS = 8, 38
+DAC_OVERRIDE, DAC_READ_SEARCH = 1 << 1, 1 << 2
+SYSTEM_FILES = [
+    "/proc/self",  # threadpoolctl reads its maps
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+    "/dev/urandom",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/mime.types",
+    "/usr/share/zoneinfo",
+    "/usr/share/fonts",
+]
+
+
+def landlock_version() -> int:
+    """0 where there is no Landlock."""
+    if sys.platform != "linux":
+        return 0
+    from py_landlock import LandlockError, get_abi_version
+
+    try:
+        return int(get_abi_version())
+    except LandlockError:
+        return 0
+
+
+def gaps() -> list[str]:
+    """What this machine cannot stop, given that it has Landlock's file rules."""
+    if syscalls.available():
+        return []
+    version = landlock_version()
+    missing = ["starting processes", "UDP and Unix sockets", "changes to file permissions"]
+    return missing + ["TCP connections"] * (version < 4) + ["signals"] * (version < 6)
+
+
+def confine(policy: str, scratch: Path) -> None:
+    if policy == UNCONFINED:
+        return
+    has_landlock, has_seccomp = landlock_version() > 0, syscalls.available()
+    if policy == LANDLOCK and not has_landlock:
+        raise RuntimeError("Landlock is not available")
+    if has_landlock:
+        _restrict_files(scratch)
+    if os.geteuid() == 0:
+        _leave_root(scratch, keep_reading=policy == LANDLOCK)
+    if policy == OTHER_USER and os.geteuid() != NOBODY:
+        raise RuntimeError("could not become an unprivileged user")
+    ctypes.CDLL(None).prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    if has_seccomp:
+        syscalls.restrict()
+
+
+def _restrict_files(scratch: Path) -> None:
+    from py_landlock import AccessFs, Landlock
+
+    rules = Landlock(strict=False)  # older kernels have file rules only
+    packages = _package_folders()
+    # Importing needs to list these. Reading is granted entry by entry, as rules can only allow.
+    rules.add_path_rule(*packages, access=AccessFs.READ_DIR)
+    for path in {*_libraries(packages), *map(Path, SYSTEM_FILES)}:
+        if os.path.isdir(path):
+            rules.allow_read(path)
+        elif os.path.exists(path):
+            rules.add_path_rule(path, access=AccessFs.READ_FILE)
+    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    rules.allow_read_write(scratch).add_path_rule(scratch, access=AccessFs.REFER)
+    rules.apply()
+
+
+def _package_folders() -> set[Path]:
+    folders = {*site.getsitepackages(), site.getusersitepackages()}
+    folders |= {sysconfig.get_path("stdlib"), os.path.dirname(os.__file__)}
+    folders.add(str(Path(str(sys.modules["numpy"].__file__)).parents[1]))
+    return {Path(folder) for folder in folders if os.path.isdir(folder)}
+
+
+def _libraries(packages: set[Path]) -> Iterator[Path]:
+    """Python, its packages and the shared libraries; never a copy of forestlab's activities."""
+    for folder in packages:
+        for entry in folder.iterdir():
+            if not entry.name.casefold().startswith(("forestlab", "site-pack", "dist-pack")):
+                yield entry
+    for prefix in {sys.base_prefix, sys.prefix, "/usr", "/usr/local", "/"}:
+        for name in ("lib", "lib64"):
+            yield from Path(prefix, name).glob("*.so*")
+            yield from Path(prefix, name).glob("*-linux-*")
+
+
+def _leave_root(scratch: Path, keep_reading: bool) -> None:
+    """Becomes nobody, who owns nothing that Landlock leaves open, such as a file's mode.
+
+    Python may be installed under /root. So where Landlock decides what can be read, the one
+    capability that passes over read permissions is kept.
+    """
+    libc = ctypes.CDLL(None, use_errno=True)
+    header = (ctypes.c_uint32 * 2)(0x20080522, 0)
+    held = (ctypes.c_uint32 * 6)()
+    libc.capget(header, held)
+    reading = (held[1] & DAC_READ_SEARCH or held[1] & DAC_OVERRIDE) if keep_reading else 0
+    libc.prctl(PR_SET_KEEPCAPS, 1, 0, 0, 0)
+    try:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        for path in (scratch, *scratch.rglob("*")):
+            os.chown(path, NOBODY, NOBODY)
+        os.setuid(NOBODY)
+    except OSError:  # a container with no user but root: stay root, with no capabilities
+        reading = 0
+    if libc.capset(header, (ctypes.c_uint32 * 6)(reading, reading)):
+        raise OSError(ctypes.get_errno(), "could not give up root's capabilities")

@@ -1,0 +1,20 @@
+"""What a student's code may use. The defaults fit Gradescope's 0.5 CPU, 768 MB and 10 minutes."""
+
+from dataclasses import dataclass
+
+MB = 1_000_000
+
+WORKER_MEMORY = 420 * MB  # on top of Python and its libraries
+WORKER_FILE_BYTES = 50 * MB
+REPLY_BYTES = 8 * MB
+START_SECONDS = 120
+PATIENCE = 4  # seconds by the clock for each CPU second allowed: the backstop for code that sleeps
+GRADESCOPE_SECONDS = 2400  # its longest time-out, which replaces our results with a 0
+
+
+@dataclass(frozen=True)
+class TimeLimits:
+    """In CPU seconds, so that a busy machine costs no marks."""
+
+    cell_seconds: float = 30  # also for each call that a check makes
+    total_seconds: float = 540

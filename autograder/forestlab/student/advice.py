@@ -1,0 +1,57 @@
+"""Trouble that lies in the kernel's state, and not in an answer."""
+
+from typing import Any
+
+from ..checking.diagnose import shadow_advice
+from ..checking.variant import Variant
+from ..checking.verdict import State, Verdict
+from ..checking.workspace import shadowed_builtins, undefined_name
+from .origins import Origins, statements_of
+
+UNRUN = "cells not run"
+RUN_ABOVE = (
+    "If the kernel was restarted: run the cells above. In Colab, choose Runtime > Run before; in "
+    "JupyterLab, Run > Run All Above Selected Cell."
+)
+
+
+def for_verdict(verdict: Verdict, variant: Variant, origins: Origins) -> Verdict:
+    """The verdict, or what stands in its way."""
+    name = verdict.question
+    for answer in variant.answers[name]:
+        if origins.failed(answer) and (verdict.correct or verdict.subject == answer):
+            seen = f"the cell that sets `{answer}` stopped with an error when it last ran."
+            advice = "Read the last line of that error, mend the cell, and run it again."
+            return Verdict(name, State.NOT_YET, seen, advice, subject=answer)
+    unrun = _unrun(variant.set_above(name), origins)
+    if verdict.undefined in unrun:
+        verdict.advice, verdict.mistake = _comes_from_above(verdict.undefined), UNRUN
+    elif verdict.undefined in variant.answers[name] and unrun:
+        verdict.advice = RUN_ABOVE
+    return verdict
+
+
+def is_unrun(verdict: Verdict) -> bool:
+    blank = verdict.state is State.NOT_ATTEMPTED
+    return verdict.mistake == UNRUN or (blank and bool(verdict.undefined))
+
+
+def for_error(result: Any, variant: Variant, origins: Origins) -> str:
+    """For a cell that has just failed. Empty where its own traceback says it best."""
+    error = result.error_in_exec
+    if isinstance(error, TypeError):
+        names = [statement.names for statement in statements_of(result.info.raw_cell)]
+        read = sorted({name for one in names for name in one.reads | one.later})
+        if shadowed := shadowed_builtins(read, origins.namespace):
+            return shadow_advice(shadowed[0])
+    given = [name for names in variant.prepared.values() for name in names]
+    name = undefined_name(error)
+    return _comes_from_above(name) if name in _unrun(given, origins) else ""
+
+
+def _unrun(names: list[str], origins: Origins) -> list[str]:
+    return [name for name in names if name not in origins.namespace and not origins.failed(name)]
+
+
+def _comes_from_above(name: str) -> str:
+    return f"`{name}` comes from a cell that has not run in this kernel. {RUN_ABOVE}"
