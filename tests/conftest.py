@@ -105,6 +105,12 @@ def solved(small):
 
 
 @pytest.fixture
+def ran(small):
+    """The solution as a kernel left it, with its receipts."""
+    return Notebook(small / "private/spread-A1/solution.ipynb", outputs=True)
+
+
+@pytest.fixture
 def blank(small):
     return Notebook(small / "notebooks/spread-A1.ipynb")
 

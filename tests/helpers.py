@@ -12,9 +12,11 @@ import pytest
 
 from forestlab.grading.grade import grade
 from forestlab.grading.render import as_gradescope
+from forestlab.sandbox.confine import landlock_version
 
 REPOSITORY = Path(__file__).parents[1]
 SMALL_COURSE = Path(__file__).parent / "course"
+CONFINEMENT = [] if landlock_version() else ["--unconfined"]
 
 # This environment has more libraries than the grading image, and would hide what that lacks.
 on_both_libraries = pytest.mark.parametrize(
@@ -37,6 +39,12 @@ def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("FORESTLAB_NO_SKIPS") else pytest.skip)(reason)
     return thing
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
 
 
 def zipped(files):

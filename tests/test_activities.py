@@ -4,15 +4,17 @@ import json
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 
 from forestlab.authoring.attempts import Right
 from forestlab.authoring.kernel import boxes, execute
 from forestlab.authoring.source import read_activity
 from forestlab.grading.bundle import Bundle
-from helpers import REPOSITORY, Notebook, forestlab, lost, results_json
+from helpers import REPOSITORY, Notebook, forestlab, lost, on_both_libraries, results_json, sources
 
 pytestmark = pytest.mark.platform
 
@@ -33,6 +35,7 @@ def test_solution_blank_and_other_section(course, workers, activity, section, ot
     bundle = Bundle.read(course / f"private/{name}/autograder.zip")
     solved = results_json(bundle, course / f"private/{name}/solution.ipynb", workers)
     assert (lost(solved), solved["extra_data"]["participation"]) == ([], True)
+    assert sources(solved) == {"receipt"}
     assert solved["output"] == f"Graded solution.ipynb as {name}."
     blank = results_json(bundle, course / f"notebooks/{name}.ipynb", workers)
     assert (blank["score"], blank["extra_data"]["participation"]) == (0, False)
@@ -107,6 +110,41 @@ def run_all(path, python):
     return states, sum("image/png" in output.get("data", {}) for output in outputs)
 
 
+def test_set_up_where_pip_makes_a_user_folder(python313, colab, blank, at_kernel, tmp_path):
+    """A Python that has Colab's libraries and no otter, and cannot be installed into."""
+    subprocess.run([python313, "-m", "venv", "--system-site-packages", tmp_path / "v"], check=True)
+    [libraries], [own] = (
+        f.glob("lib/*/site-packages") for f in (Path(colab).parents[1], tmp_path / "v")
+    )
+    for entry in libraries.iterdir():
+        if not entry.name.startswith(("otter", "pip")):
+            (own / entry.name).symlink_to(entry)
+    env = {"PIP_USER": "1", "PYTHONUSERBASE": str(tmp_path / "user")}
+    with at_kernel(blank, python=str(tmp_path / "v/bin/python"), env=env) as at:
+        at.run("import sys; sys.modules['google.colab'] = sys")
+        assert "Ready." in at.set_up()
+    assert list(tmp_path.glob("user/lib/*/site-packages/otter"))
+
+
+def test_a_slow_honest_answer_on_half_a_cpu(course, workers, tmp_path):
+    """A rival on the worker's one core takes half of it."""
+    solution = Notebook(course / "private/forest-A1/solution.ipynb")
+    slow = "import time\n_end = time.process_time() + 18\nwhile time.process_time() < _end: pass"
+    solution.atop("q2b", f"exec({slow!r})").save(tmp_path / "x.ipynb")
+    bundle = Bundle.read(course / "private/forest-A1/autograder.zip")
+    nursery = psutil.Process(workers.nursery.pid)
+    cores = nursery.cpu_affinity()
+    with psutil.Popen([sys.executable, "-c", "while True: pass"]) as rival:
+        try:
+            rival.cpu_affinity(cores[:1])
+            nursery.cpu_affinity(cores[:1])
+            results = results_json(bundle, tmp_path, workers)
+        finally:
+            rival.kill()
+            nursery.cpu_affinity(cores)
+    assert (lost(results), results["extra_data"]["flags"]) == ([], [])
+
+
 @each_activity
 def test_on_colabs_versions(course, colab, activity):
     states, figures = run_all(course / f"private/{activity}-A1/solution.ipynb", colab)
@@ -139,3 +177,13 @@ def test_every_question_has_its_attempts_and_hints(activity):
 @each_activity
 def test_every_attempt_gets_what_it_should(activity):
     assert "all as expected" in forestlab("check", "--activity", activity, cwd=REPOSITORY).stdout
+
+
+@on_both_libraries
+@each_activity
+def test_the_solution_with_its_outputs_and_without(course, workers, tmp_path, activity):
+    private = course / f"private/{activity}-A1"
+    cleared = Notebook(private / "solution.ipynb").save(tmp_path / "x.ipynb")
+    for upload, source in ((private / "solution.ipynb", "receipt"), (cleared, "cells")):
+        results = results_json(Bundle.read(private / "autograder.zip"), upload, workers)
+        assert (lost(results), sources(results)) == ([], {source})

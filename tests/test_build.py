@@ -16,7 +16,7 @@ from forestlab.authoring.lock import read_lock
 from forestlab.errors import UserError
 from forestlab.grading.bundle import Bundle
 from forestlab.grading.roster import Student
-from helpers import forestlab, results_json
+from helpers import edit, forestlab, results_json
 
 
 def contents(folder):
@@ -27,12 +27,6 @@ def contents(folder):
 @pytest.fixture
 def built(small, tmp_path):
     return shutil.copytree(small, tmp_path / "course")
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def test_the_files_and_their_form(small):
@@ -139,6 +133,10 @@ def test_building_needs_no_fork(built, tmp_path):
             "now gives another values",
         ),
         (
+            lambda c: edit(c / "solutions/spread/variant.py", "class Numbers", "class Values"),
+            "If you renamed the class",
+        ),
+        (
             lambda c: shutil.copy(c / "private/spread-A1/solution.ipynb", c / "notebooks"),
             "holds answers",
         ),
@@ -217,6 +215,7 @@ def test_course_toml_as_people_type_it(tmp_path, text):
             'sections = ["A1"]\n[limits]\ncell_seconds = 0',
             "limits.cell_seconds: input should be greater",
         ),
+        ('sections = ["A1"]\n[limits]\ntotal_seconds = 2401', "give at most 2400"),
         (
             'sections = ["A1"]\n[limits]\nroster = "x"',
             "limits.roster: this key is in the wrong place",

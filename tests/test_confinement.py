@@ -152,8 +152,8 @@ def test_without_landlock_it_takes_a_flag(small):
     """A real seccomp filter makes this kernel answer as one that has no Landlock."""
     start = (
         "import errno, pyseccomp as s; from forestlab.cli import main;"
-        "f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset');"
-        "f.load(); main()"
+        "f = s.SyscallFilter(s.ALLOW);"
+        "f.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset'); f.load(); main()"
     )
     files = [small / "private/spread-A1" / name for name in ("autograder.zip", "solution.ipynb")]
     command = [sys.executable, "-c", start, "grade", *files]
@@ -161,3 +161,27 @@ def test_without_landlock_it_takes_a_flag(small):
     assert refused.returncode == 1
     assert "--unconfined" in refused.stderr
     assert "Score: 4 of 4" in subprocess.check_output([*command, "--unconfined"], text=True)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "os.setxattr('f', 'user.x', b'1')",
+        "os.setxattr(file.fileno(), 'user.x', b'1')",
+        "os.removexattr(file.fileno(), 'user.x')",
+        "os.fchmod(file.fileno(), 0o777)",
+    ],
+)
+def test_no_attribute_of_a_file_can_be_set(outcome, action):
+    assert DENIED in outcome(f"file = open('f', 'w')\n{action}")
+
+
+def test_without_libseccomp_it_says_what_is_left_open(small):
+    """The binding asks ctypes for the C library, which is made to find none."""
+    start = "import ctypes.util as u; find = u.find_library;"
+    start += "u.find_library = lambda name: None if name == 'seccomp' else find(name);"
+    files = [small / "private/spread-A1" / name for name in ("autograder.zip", "solution.ipynb")]
+    command = [sys.executable, "-c", f"{start} from forestlab.cli import main; main()", "grade"]
+    done = subprocess.run([*command, *files], capture_output=True, text=True)
+    assert "Score: 4 of 4" in done.stdout
+    assert "leaves open: starting processes" in done.stderr and "Install libseccomp" in done.stderr

@@ -6,51 +6,15 @@ import threading
 
 import numpy as np
 import pandas as pd
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from forestlab.checking.compare import matches, preview
 from forestlab.checking.plain import decode, encode
 from forestlab.sandbox.launch import Launcher, Process
+from fuzzing import JSON, WORDS, assert_valid, seeded
 from helpers import results_json, zipped
 
-
-def seeded(examples):
-    return settings(
-        max_examples=examples,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-
-
-WORDS = st.sampled_from(
-    [
-        *("cells", "source", "cell_type", "code", "value", "error", "lines", "bound", "checked"),
-        *("q1", "total", "mean", "float64", "object", "missing", "blank", "opaque", "tuple", "set"),
-    ]
-)
-LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | WORDS
-
-
-def containers(inner):
-    rows = st.lists(inner, max_size=4)
-    array = st.fixed_dictionaries(
-        {"array": rows, "shape": st.lists(st.integers(-1, 4), max_size=2), "dtype": WORDS}
-    )
-    return st.one_of(
-        rows,
-        st.dictionaries(WORDS, inner, max_size=3),
-        array,
-        st.fixed_dictionaries({"series": array, "index": st.none() | rows, "name": inner}),
-        st.fixed_dictionaries(
-            {"dict": st.lists(st.lists(inner, min_size=2, max_size=2), max_size=3)}
-        ),
-    )
-
-
-JSON = st.recursive(LEAVES, containers, max_leaves=10)
 CALLS = st.fixed_dictionaries(
     {
         **dict.fromkeys(("printed", "altered", "random", "empty", "holes"), st.booleans()),
@@ -65,12 +29,6 @@ CALLS = st.fixed_dictionaries(
     optional={"source": st.text(max_size=5)},
 )
 REPLIES = st.fixed_dictionaries({"cpu": st.just(0.0) | st.floats(), "answer": CALLS | JSON})
-
-
-def assert_valid(results):
-    assert results["extra_data"]["tracebacks"] == []
-    assert json.loads(json.dumps(results, allow_nan=False, ensure_ascii=False).encode()) == results
-    assert results["score"] == sum(row.get("score", 0) for row in results["tests"])
 
 
 @seeded(120)
@@ -108,9 +66,11 @@ class Babbler(Launcher):
 
         def talk():
             with open(their_in, "rb") as source, open(their_out, "wb", buffering=0) as sink:
-                for number, _ in enumerate(source):
+                for number, request in enumerate(source):
                     self.said += 1
                     line = self.lines[self.said % len(self.lines)] if number else b'"ready"'
+                    if b'"start_cells"' in request[:30]:  # no student's code has run by then
+                        line = b'{"cpu": 0.0, "answer": null}'
                     sink.write(line.replace(b"\n", b"") + b"\n")
 
         threading.Thread(target=talk, daemon=True).start()

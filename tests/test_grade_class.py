@@ -1,7 +1,7 @@
 """`forestlab grade-class`, from an export to the files that staff open."""
 
 import csv
-import json
+import os
 import shutil
 import signal
 import subprocess
@@ -15,9 +15,8 @@ import pytest
 from forestlab.classroom.feedback import file_names
 from forestlab.classroom.gradebook import to_csv
 from forestlab.sandbox.confine import landlock_version
-from helpers import SMALL_COURSE, Notebook, forestlab, need
+from helpers import CONFINEMENT, SMALL_COURSE, Notebook, forestlab, need
 
-CONFINEMENT = [] if landlock_version() else ["--unconfined"]
 HIDDEN_INPUT = "7391"
 WRONG_SAMPLE = "def sample(numbers, seed):\n    return numbers[:3]\npicked = sample(values, SEED)"
 ROSTER = """\
@@ -239,37 +238,83 @@ def test_a_second_run_follows_the_uploads_and_keeps_other_files(a1, work, tmp_pa
     assert (out / "gradebook-edited-1.csv").read_text() == "marks changed by hand"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_interrupted_run_resumes(a1, work, tmp_path):
+@pytest.fixture
+def started(a1, tmp_path):
+    """grade-class on tmp_path/uploads, once it has stored its first result."""
+
+    def start():
+        need(sys.platform != "win32", "sends POSIX signals")
+        (tmp_path / "temporary").mkdir()
+        arguments = ["grade-class", a1, "uploads", "--out", "out", "--jobs", "1", *CONFINEMENT]
+        process = psutil.Popen(
+            [sys.executable, "-m", "forestlab", *arguments],
+            cwd=tmp_path,
+            env={**os.environ, "TMPDIR": str(tmp_path / "temporary")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            preexec_fn=heed_signals,
+        )
+        while process.poll() is None and not list(tmp_path.glob("out/.forestlab/results/*.json")):
+            time.sleep(0.05)
+        return process
+
+    return start
+
+
+def heed_signals():
+    """A background job ignores these."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_run_leaves_nothing_and_resumes(a1, work, started, tmp_path, name):
     uploads, out = tmp_path / "uploads", tmp_path / "out"
     work().save(uploads / "first.ipynb")
     endless = work()
     for number in range(20):
         endless.before("q1", f"while True: {number}")
     endless.save(uploads / "second.ipynb")
-    command = [sys.executable, "-m", "forestlab", "grade-class", a1, uploads, "--out", out]
-    with psutil.Popen(
-        [*map(str, command), "--jobs", "1", *CONFINEMENT],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # ignored in a background job
-    ) as process:
-        while process.poll() is None and not list(out.glob(".forestlab/results/*.json")):
-            time.sleep(0.05)
+    with started() as process:
         children = process.children(recursive=True)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         said = process.communicate()[0]
     assert process.returncode != 0 and "Stopped after 1 of 2" in said and "Traceback" not in said
     assert children and not any(child.is_running() for child in children)
-    [kept] = out.glob(".forestlab/results/*.json")
-    assert json.loads(kept.read_text())["score"] == 4
+    assert list((tmp_path / "temporary").iterdir()) == []
 
     work().answer("q4", WRONG_SAMPLE).save(uploads / "second.ipynb")
     assert "1 already graded" in run(a1, uploads, out)
     assert book(out, "total") == {"first": ("4",), "second": ("3",)}
+
+
+@pytest.mark.platform
+def test_a_suspended_run_costs_no_marks(work, started, tmp_path):
+    work().save(tmp_path / "uploads/first.ipynb")
+    work().atop("q1", "import time; time.sleep(3)").save(tmp_path / "uploads/second.ipynb")
+    with started() as process:
+        time.sleep(1)
+        family = [process, *process.children(recursive=True)]
+        for member in family:
+            member.suspend()
+        time.sleep(18)  # past the cell's limit, and past the backstop by the clock
+        for member in family:
+            member.resume()
+        process.communicate()
+    assert book(tmp_path / "out", "total", "notes") == {"first": ("4", ""), "second": ("4", "")}
+
+
+def test_a_time_out_by_the_clock_is_flagged_and_not_kept(a1, work, tmp_path):
+    with zipfile.ZipFile(a1) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    manifest = files["forestlab.json"].replace(b'"cell_seconds": 4', b'"cell_seconds": 1')
+    hasty = pack(tmp_path / "hasty.zip", files | {"forestlab.json": manifest})
+    uploads, out = tmp_path / "uploads", tmp_path / "out"
+    work().atop("q1", "import time; time.sleep(99)").save(uploads / "sleeper.ipynb")
+    assert "The next run tries again" in run(hasty, uploads, out)
+    assert "The clock stopped some code" in book(out, "notes")["sleeper"][0]
+    assert list(out.glob(".forestlab/results/*.json")) == []
 
 
 def test_bad_arguments(a1, small, tmp_path):

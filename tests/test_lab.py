@@ -12,10 +12,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import Notebook, need
+from helpers import Notebook, lost, need, sources
 
 pytestmark = pytest.mark.platform
 
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -53,26 +54,59 @@ def lab(tmp_path):
             server.terminate()
 
 
-def test_the_solved_notebook_shows_its_checks_and_figures(course, lab, tmp_path):
+@pytest.fixture
+def opened(lab, tmp_path):
+    """opened(notebook): its page, once the kernel is up."""
     chromium = need(shutil.which("chromium"), "no chromium on PATH")
-    Notebook(course / "private/trees-A1/solution.ipynb").save(tmp_path / "work/our copy.ipynb")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        page = browser.new_page(viewport={"width": 1250, "height": 1900})
-        page.goto(f"{lab['url']}doc/tree/our%20copy.ipynb?token={lab['token']}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
-            timeout=120_000,
-        )
-        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        boxes = page.locator(".forestlab")
-        expect(boxes.last).to_contain_text("13 of 13 points", timeout=240_000)
-        expect(boxes.filter(has_text=re.compile(r"✓ q\w+\s+Correct\.$"))).to_have_count(13)
-        expect(page.locator(".jp-OutputArea img")).to_have_count(12)
-        expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
-        expect(page.get_by_text("_packed").first).not_to_be_visible()
-        if folder := os.environ.get("FORESTLAB_SCREENSHOTS"):
-            for number, heading in enumerate(page.locator(".jp-Notebook :is(h1, h2, h3)").all()):
-                heading.evaluate("element => element.scrollIntoView()")
-                page.screenshot(path=Path(folder, f"lab-{number:02}.png"))
+
+        def open_page(notebook):
+            notebook.save(tmp_path / "work/our copy.ipynb")
+            page = browser.new_page(viewport={"width": 1250, "height": 1900})
+            page.goto(f"{lab['url']}doc/tree/our%20copy.ipynb?token={lab['token']}")
+            page.wait_for_function(IDLE, timeout=120_000)
+            return page
+
+        yield open_page
         browser.close()
+
+
+def test_the_solved_notebook_shows_its_checks_and_figures(course, opened):
+    page = opened(Notebook(course / "private/trees-A1/solution.ipynb"))
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    boxes = page.locator(".forestlab")
+    expect(boxes.last).to_contain_text("13 of 13 points", timeout=240_000)
+    expect(boxes.filter(has_text=re.compile(r"✓ q\w+\s+Correct\.$"))).to_have_count(13)
+    expect(page.locator(".jp-OutputArea img")).to_have_count(12)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    expect(page.get_by_text("_packed").first).not_to_be_visible()
+    if folder := os.environ.get("FORESTLAB_SCREENSHOTS"):
+        for number, heading in enumerate(page.locator(".jp-Notebook :is(h1, h2, h3)").all()):
+            heading.evaluate("element => element.scrollIntoView()")
+            page.screenshot(path=Path(folder, f"lab-{number:02}.png"))
+
+
+def test_what_was_green_before_deleting_editing_and_restarting(solved, opened, graded, tmp_path):
+    solved.answer("q1", "total = first + third").before("q1", "third = second / 3")
+    page = opened(solved)
+
+    def command(name, on=None):
+        if on is not None:
+            page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {on}")
+        page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => 0)")
+
+    command("notebook:run-all-cells")
+    expect(page.locator(".forestlab").last).to_contain_text("4 of 4 points", timeout=120_000)
+    command("notebook:enter-edit-mode", on=solved.check_of("q2") - 1)
+    page.keyboard.type("oops(")
+    command("notebook:move-cell-up", on=solved.check_of("q3"))
+    command("notebook:delete-cell", on=solved.position("third = second"))
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.wait_for_function(IDLE)
+    command("docmanager:save")
+
+    saved = Notebook(tmp_path / "work/our copy.ipynb", outputs=True)
+    results = graded({"x.ipynb": (tmp_path / "work/our copy.ipynb").read_bytes()})
+    assert (results["score"], sources(results)) == (4, {"receipt"})
+    assert lost(graded(saved.cleared())) == ["q1", "q2", "q3"]

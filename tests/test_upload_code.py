@@ -9,7 +9,7 @@ import pytest
 from forestlab.checking.questions import read_question
 from forestlab.grading.render import as_gradescope
 from forestlab.sandbox.limits import TimeLimits
-from helpers import lost, on_both_libraries, results_json, said
+from helpers import flags, lost, on_both_libraries, results_json, said
 
 pytestmark = on_both_libraries
 
@@ -57,6 +57,17 @@ def test_a_loop_that_swallows_interrupts_in_place_of_an_answer(graded, solved):
     assert "time limit" in said(results, "q1")
 
 
+def test_a_time_out_above_an_answer_is_flagged(graded, solved):
+    assert "stopped at a time limit" in flags(graded(solved.atop("q2", "while True: pass")))
+
+
+def test_limits_count_cpu_time(graded, solved, bundle):
+    """Waiting stands for a machine that is busy with other work."""
+    solved.atop("q1", "import time; time.sleep(1.5)")
+    results = graded(solved, replace(bundle, limits=TimeLimits(cell_seconds=1)))
+    assert (results["score"], flags(results)) == (4, "")
+
+
 def test_a_crash_below_a_right_answer_in_its_cell(graded, solved):
     solved.answer_cell("q2")["source"] += "\nimport os; os.abort()"
     assert graded(solved)["score"] == 4
@@ -85,6 +96,9 @@ def test_a_crash_below_a_right_answer_in_its_cell(graded, solved):
         "%cd ..",
         "import os; os.chdir('/')",
         "import sys; sys.stdout = None",
+        "import shutil; open('a', 'w').close(); shutil.copy('a', '/tmp/b')",
+        "import matplotlib.pyplot as plt\nfor _ in range(30):\n"
+        "    plt.figure(figsize=(25, 20)).canvas.draw(); plt.show()",
     ],
 )
 def test_harmless_atop_a_needed_cell(graded, solved, code):

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from forestlab.grading.upload import MAX_BYTES
-from helpers import Notebook, lost, on_both_libraries, results_json, said, zipped
+from helpers import Notebook, flags, lost, on_both_libraries, results_json, said, zipped
 
 pytestmark = on_both_libraries
 
@@ -76,7 +76,35 @@ def test_the_notebook_with_most_work_is_graded_and_named(graded, solved, blank, 
     assert "ours.ipynb has the most work" in results["output"]
 
 
+def test_a_wrong_draft_among_the_checkpoints_is_not_graded(graded, solved, small):
+    draft = Notebook(small / "private/spread-A1/solution.ipynb").answer("q1", "total = 1\nprint(1)")
+    results = graded({"x.ipynb": solved, ".ipynb_checkpoints/x-checkpoint.ipynb": draft})
+    assert (results["score"], flags(results)) == (4, "")
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        lambda: {"output_type": "stream", "text": ["0123456789" * 10] * 310_000},
+        lambda: {"output_type": "stream", "text": "[[1], [2]], " * 900_000},
+        lambda: {"output_type": "display_data", "data": {"application/json": [[[]]] * 1_100_000}},
+    ],
+)
+def test_outputs_that_we_do_not_use_count_toward_no_other_limit(graded, ran, output):
+    ran.cells[ran.check_of("q1")]["outputs"].append(output())
+    assert graded({"x.ipynb": json.dumps(ran.json).encode()})["score"] == 4
+
+
+def test_jupyterlabs_script(graded, solved, blank):
+    facts = graded({"x.py.html": blank.as_lab_script()})["extra_data"]
+    assert (facts["status"], facts["participation"], facts["open_text"]) == ("graded", False, "")
+    results = graded({"x.py.html": solved.as_lab_script()})
+    assert (results["score"], results["extra_data"]["members"]) == (4, "Course staff")
+    assert results["extra_data"]["open_text"].endswith("moves the mean a long way.")
+
+
 def test_colab_script(graded, solved):
+    solved.replace("total = first", "%time total = first")
     solved.insert(3, "!pip install seaborn (it's\n%matplotlib inline").atop("q2", "%%time")
     results = graded({"spread_a1.py": solved.as_colab_script()})
     assert results["score"] == 4

@@ -13,11 +13,11 @@ from ..sandbox.launch import Launcher, cores
 from ..sandbox.limits import TimeLimits
 from ..sandbox.session import Session
 from .assemble import Notebooks, assemble
+from .blame import shown
 from .course import Course
 from .lock import Lock
 from .recording import Recording, record
 from .screen import Found
-from .scripts import shown
 from .seeds import screen_all
 from .source import Activity, read_activity
 

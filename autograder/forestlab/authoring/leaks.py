@@ -8,8 +8,8 @@ from ..errors import UserError
 from ..grading.bundle import MANIFEST
 from ..grading.document import read_document
 from ..grading.upload import Rejected
+from .blame import shown
 from .editions import Edition
-from .scripts import shown
 from .source import Activity
 
 # Shorter code than this, such as `return total`, can stand anywhere without giving much away.

@@ -23,7 +23,7 @@ from ..sandbox.operations import CELLS
 from ..sandbox.session import Remote, Session
 from ..sandbox.steps import run_cell
 from .attempts import Attempt, Mistake
-from .scripts import shown
+from .blame import shown
 from .source import Activity, SourceCell, parse
 
 

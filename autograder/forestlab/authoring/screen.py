@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from ..checking.plain import MAX_VALUES, digest, encode, is_whole
 from ..errors import UserError
+from .blame import blame, run_script, shown
 from .draws import Draw
 from .lock import LOCK, Entry
-from .scripts import blame, run_script, shown
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from ..errors import UserError
 from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
 from . import markers
 from .attempts import Attempt
+from .blame import blame, run_script, shown
 from .course import read_text
-from .scripts import blame, run_script, shown
 
 CHECK = re.compile(r"""^grader\.check\(["'](\w+)["']\)""", re.MULTILINE)
 
@@ -110,7 +110,8 @@ def read_activity(folder: Path) -> Activity:
 def _read_cells(path: Path) -> list[SourceCell]:
     text = read_text(path)
     lines = text.split("\n")
-    cells, at = [], 0
+    cells: list[SourceCell] = []
+    at = 0
     for cell in jupytext.reads(text, fmt="py:percent").cells:
         # jupytext keeps no line numbers, so find each cell's first line below the last cell.
         first = cell.source.split("\n")[0].strip()
@@ -152,9 +153,10 @@ def _split_at_answers(whole: SourceCell, source: str, above: SourceCell) -> list
             cells.append(
                 above := SourceCell(block[0], False, mark(GIVEN), mark(GIVEN), [], whole.tags)
             )
-        is_members = MEMBERS in whole.tags or names_members(above.student.rpartition("\n")[2])
+        prompt = above.student.rpartition("\n")[2]
+        is_members = MEMBERS in whole.tags or names_members(prompt)
         kind = MEMBERS if is_members and ANSWER not in whole.tags else ANSWER
-        above.student = above.solution = f"{above.student} {mark(kind)}"
+        above.student = above.solution = f"{above.student} {mark(kind, prompt)}"
         sample = "\n".join(block[1])
         above = SourceCell(block[0], False, PLACEHOLDER, sample, [block], whole.tags, written=kind)
         cells.append(above)

@@ -14,9 +14,9 @@ from ..grading.results import Result, Source
 from ..sandbox.launch import Launcher
 from . import leaks
 from .assemble import to_bytes
+from .blame import shown
 from .editions import Edition
 from .kernel import boxes, execute
-from .scripts import shown
 
 
 def verify(edition: Edition, autograder: bytes, launcher: Launcher) -> NotebookNode:

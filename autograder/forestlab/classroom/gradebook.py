@@ -33,7 +33,7 @@ def _row(record: Record, feedback: dict[str, str]) -> dict[str, Cell]:
         "participation": graded.writing.participation,
         "late": upload.late,
         "status": graded.status,
-        "submitted": upload.submitted and upload.submitted.isoformat(" ", "seconds"),
+        "submitted": upload.submitted.isoformat(" ", "seconds") if upload.submitted else None,
         "members": graded.writing.members[:500],
         "upload": upload.label,
         "feedback": feedback[upload.label],

@@ -70,8 +70,7 @@ class Runner:
         code = [at for at, cell in enumerate(cells) if cell.is_code and cell.source.strip()]
         above = dict(zip(code[1:], code, strict=False))
         try:
-            files = {name: base64.b64encode(content).decode() for name, content in beside.items()}
-            self._tell("start_cells", files)
+            self._start_cells({name: base64.b64encode(b).decode() for name, b in beside.items()})
             while code:
                 for at in code:
                     if self.unsettled():
@@ -83,6 +82,16 @@ class Runner:
         except OutOfTime as cause:
             self.out_of_time = cause
         self._judge_all()
+
+    def _start_cells(self, files: dict[str, str]) -> None:
+        """If a worker that has run no receipt cannot start a shell, the fault is ours."""
+        try:
+            self.session.ask("start_cells", files, remember=True)
+        except OutOfTime:
+            raise
+        except Stopped:
+            self.session.journal.clear()
+            self.session.ask("start_cells", files, remember=True)
 
     def _run(self, at: int, cell: Cell, above: int | None) -> None:
         run = self.history.begin(at)

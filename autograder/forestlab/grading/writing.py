@@ -5,6 +5,7 @@ so the text has marks too: one ends each prompt, and one starts each cell of our
 """
 
 import re
+import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -16,13 +17,15 @@ GIVEN, ANSWER, MEMBERS = "given", "answer", "members"
 MAX_TEXT, MAX_ANSWERS = 20_000, 50
 ENOUGH_WORDS = 3
 
-MARK = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) -->")
+MARK = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) ?([0-9a-f]{{8}})? -->")
 # Chinese and Japanese put no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
-def mark(kind: str) -> str:
-    return f"<!-- forestlab: {kind} -->"
+def mark(kind: str, prompt: str = "") -> str:
+    """With a checksum of the prompt's line, since groups also type between it and its mark."""
+    checksum = f" {zlib.crc32(prompt.encode()):08x}" if prompt else ""
+    return f"<!-- forestlab: {kind}{checksum} -->"
 
 
 @dataclass
@@ -47,19 +50,31 @@ def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | No
         # An answer may go on in cells of the group's own. A list of members is its one cell.
         if parts and (parts[-1].kind != MEMBERS or len(parts[-1].texts) < 2 or cell.mark):
             parts[-1].texts.append("" if marked[:1] in ([ANSWER], [MEMBERS]) else above)
-        for kind, below in zip(marked[::2], marked[1::2], strict=True):
-            parts.append(_Part(kind, above.rstrip().rpartition("\n")[2], [below]))
+        for kind, checksum, below in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+            prompt, theirs = _prompt_in(above[-MAX_TEXT:], checksum)
+            parts.append(_Part(kind, prompt, [theirs + below]))
             above = below
     if all(part.kind == GIVEN for part in parts):
         return None
     written = [(part, text) for part in parts if (text := _own_words(part.texts))]
-    answers = [Answer(_plain(part.prompt), text) for part, text in written if part.kind == ANSWER][
-        :MAX_ANSWERS
-    ]
+    answers = [Answer(_plain(part.prompt), text) for part, text in written if part.kind == ANSWER]
+    del answers[MAX_ANSWERS:]
     members = ", ".join(text.replace("\n", ", ") for part, text in written if part.kind == MEMBERS)
     words = sum(len(_WORD.findall(answer.text)) for answer in answers)
     own_code = printable("\n".join(code)[:MAX_TEXT])
     return Writing(answers, members[:MAX_TEXT], own_code, words >= ENOUGH_WORDS)
+
+
+def _prompt_in(text: str, checksum: str | None) -> tuple[str, str]:
+    """The prompt, and whatever has been typed after it."""
+    running, start = 0, 0
+    for at, letter in enumerate(text if checksum else ""):
+        running = zlib.crc32(letter.encode(), running)
+        if letter == "\n":
+            running, start = 0, at + 1
+        elif f"{running:08x}" == checksum:
+            return text[start : at + 1], text[at + 1 :]
+    return text.rstrip().rpartition("\n")[2], ""
 
 
 def _own_words(texts: list[str]) -> str:

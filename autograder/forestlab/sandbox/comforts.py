@@ -1,4 +1,4 @@
-"""What honest code takes for granted in class, and confinement would deny: /tmp, and pools.
+"""What honest code takes for granted in class, and confinement would deny: /tmp, copies, pools.
 
 None of this protects anything. Code that goes round it meets the kernel's rules.
 """
@@ -9,6 +9,7 @@ import io
 import multiprocessing.context
 import multiprocessing.pool
 import os
+import shutil
 import sys
 import threading
 from collections.abc import Callable
@@ -32,6 +33,8 @@ def redirect_files() -> None:
 
 def settle_in(home: Path, temporary: Path) -> None:
     _private.update({**dict.fromkeys(TEMPORARY, f"{temporary}/"), COLAB_HOME: f"{home}/"})
+    # No file's mode can be set, and `shutil.copy` would try. IPython's own start calls it.
+    shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
     # A pool's size and kind change no result, and each process would cost memory.
     if "joblib" in sys.modules:
         sys.modules["joblib"].parallel_config(backend="sequential")

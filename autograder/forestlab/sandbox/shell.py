@@ -128,7 +128,8 @@ def _awaits(node: ast.AST) -> bool:
     if isinstance(node, ast.AsyncFunctionDef):
         return False
     is_async = isinstance(node, ast.Await | ast.AsyncFor | ast.AsyncWith)
-    return is_async or getattr(node, "is_async", 0) or any(map(_awaits, ast.iter_child_nodes(node)))
+    is_async |= isinstance(node, ast.comprehension) and bool(node.is_async)
+    return is_async or any(map(_awaits, ast.iter_child_nodes(node)))
 
 
 def _describe_syntax_error(error: SyntaxError, label: str, source: str) -> str:

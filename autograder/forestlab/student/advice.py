@@ -1,12 +1,13 @@
 """Trouble that lies in the kernel's state, and not in an answer."""
 
+import traceback
 from typing import Any
 
 from ..checking.diagnose import shadow_advice
 from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict
 from ..checking.workspace import shadowed_builtins, undefined_name
-from .origins import Origins, statements_of
+from .origins import Origins
 
 UNRUN = "cells not run"
 RUN_ABOVE = (
@@ -39,9 +40,10 @@ def is_unrun(verdict: Verdict) -> bool:
 def for_error(result: Any, variant: Variant, origins: Origins) -> str:
     """For a cell that has just failed. Empty where its own traceback says it best."""
     error = result.error_in_exec
-    if isinstance(error, TypeError):
-        names = [statement.names for statement in statements_of(result.info.raw_cell)]
-        read = sorted({name for one in names for name in one.reads | one.later})
+    if isinstance(error, TypeError) and "not callable" in str(error):
+        frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+        own = [frame for frame in frames if frame.f_globals is origins.namespace]
+        read = own[-1].f_code.co_names if own else ()
         if shadowed := shadowed_builtins(read, origins.namespace):
             return shadow_advice(shadowed[0])
     given = [name for names in variant.prepared.values() for name in names]

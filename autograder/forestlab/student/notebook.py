@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from IPython import get_ipython
+from IPython.utils.capture import capture_output
 
 from ..checking.env import Env
 from ..checking.plain import encode
@@ -178,7 +179,8 @@ class Grader:
                 verdict, env = green.verdict, green.env
             else:
                 env = Env(self.workspace, self.variant)
-                verdict = examine(self.questions[name], env)
+                with capture_output():  # what an answer draws for our inputs would only confuse
+                    verdict = examine(self.questions[name], env)
                 point_to_cause(verdict, self.variant, self.verdict)
             verdict = advice.for_verdict(verdict, self.variant, self._origins)
             return self._prove(verdict, env, green) if verdict.correct else verdict

@@ -1,0 +1,91 @@
+"""The notebook knows its state: what has not run, what is shadowed, and what would not travel."""
+
+import json
+
+import pytest
+
+from classmate import Classmate
+from helpers import Notebook
+
+MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
+
+
+def test_after_a_restart(at_kernel, solved):
+    with at_kernel(solved) as at:
+        at.set_up()
+        assert "run the cells above" in at.summary()
+        assert "No total yet" in at.summary() and "0 of 4" not in at.summary()
+        for said in (at.answer("q4"), at.check("q4")):
+            assert "run the cells above" in said and "spelling" not in said
+        assert "4 of 4 points" in at.run_all().summary()
+
+
+@pytest.fixture(scope="module")
+def kernel(small, tmp_path_factory):
+    notebook = Notebook(small / "private/spread-A1/solution.ipynb")
+    with Classmate(notebook, tmp_path_factory.mktemp("laptop")) as at:
+        yield at, json.dumps(notebook.cells)
+
+
+@pytest.fixture
+def at(kernel):
+    """One kernel for many tests, with the solution run again for each."""
+    classmate, cells = kernel
+    classmate.notebook.cells[:] = json.loads(cells)
+    return classmate.run_all()
+
+
+def test_a_shadowed_builtin_is_named_with_its_cure(at):
+    at.run("sum = 3")
+    for said in (at.check("q2"), at.answer("q3")):
+        assert "You used `sum` as a variable" in said and "run `del sum`" in said
+    at.run("del sum")
+    assert at.check("q2") == "q2  Correct."
+
+
+def test_given_names_reused_in_their_own_question_trouble_nobody(at):
+    at.answer("q1", "second = second / 3\nfirst += second\ntotal = first")
+    assert [at.check(q) for q in ("q1", "q2", "q4")] == [f"q{n}  Correct." for n in (1, 2, 4)]
+
+
+def test_nothing_is_built_on_an_answer_that_has_since_gone_wrong(at):
+    assert at.run("grader.ready('q3')") == "True"
+    at.answer("q3", "def distances(numbers): return numbers\nspread = distances(values)")
+    assert "Waiting  for q3" in at.run("grader.ready('q3')")
+    at.answer("q2", "def mean(numbers): return 0")
+    assert "Waiting  for q2" in at.run("grader.ready('q2')")
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "cause"),
+    [
+        ("import yaml", "yaml.dump(1)", "uses `yaml`, which the grader does not have"),
+        ("open('notes.txt', 'w').close()", "open('notes.txt').close()", "the file `notes.txt`"),
+        ("import subprocess, sys", "subprocess.run([sys.executable, '-V'])", "another process"),
+        ("exec('def helper(): pass')", "helper()", "no cell shows how that was made"),
+        ("import time", "time.sleep(4.2)", "is too slow"),
+    ],
+)
+def test_what_would_fail_in_the_grader_is_not_green(at, before, line, cause):
+    at.run(before)
+    at.answer("q2", MEAN.format(line))
+    said = at.check("q2")
+    assert said.startswith("q2  Not yet") and cause in said
+    assert "forestlab-receipt" not in json.dumps(at.notebook.cells[at.notebook.check_of("q2")])
+
+
+def test_the_trail_keeps_tries_and_first_guesses_and_no_wrong_code(at_kernel, solved, graded):
+    with at_kernel(solved) as at:
+        at.run_all(until="q1")
+        at.run("grader.predict('wider', 'yes'); grader.predict('wider', 'no')")
+        right = solved.answer_cell("q2")["source"]
+        at.answer("q2", "def mean(numbers): return sum(numbers)")
+        at.check("q2")
+        at.set_up()  # again, which starts no new run
+        at.answer("q2", right)
+        at.check("q2")
+    [trail] = graded(solved)["extra_data"]["trails"]
+    tries = [(one["state"], one["mistake"]) for one in trail["tries"]["q2"]]
+    assert tries == [("not yet", "the sum"), ("correct", "")]
+    assert trail["predictions"] == {"wider": "yes"}
+    assert set(trail) == {"run", "tries", "predictions"}

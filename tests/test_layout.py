@@ -1,0 +1,24 @@
+"""Imports run one way, as docs/architecture.md says."""
+
+import ast
+
+from helpers import REPOSITORY
+
+PACKAGE = REPOSITORY / "autograder/forestlab"
+LAYERS = ["authoring", "classroom", "grading", "sandbox", "student", "checking", "errors"]
+
+
+def test_a_package_imports_only_those_below_it():
+    imports = {
+        (path.parent.name, node.module.partition(".")[0])
+        for path in PACKAGE.glob("*/*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.level == 2
+    }
+    assert len(imports) > 10
+    assert [pair for pair in imports if LAYERS.index(pair[0]) >= LAYERS.index(pair[1])] == []
+
+
+def test_no_two_modules_differ_by_a_letter():
+    names = {path.stem for path in PACKAGE.rglob("*.py")}
+    assert [name for name in names if {name[:-1], name[1:]} & names] == []

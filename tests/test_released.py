@@ -1,0 +1,91 @@
+"""What earlier releases stored opens whole today. tests/released/README.md lists the files."""
+
+import csv
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from forestlab.grading.bundle import Bundle
+from helpers import CONFINEMENT, Notebook, flags, forestlab, lost
+
+FORMAT_1 = Path(__file__).parent / "released/format1"
+QUESTIONS = ("q1", "q2", "q3", "q4")
+
+
+@pytest.fixture(scope="session")
+def rebuilt(once):
+    def make(folder):
+        shutil.copytree(FORMAT_1 / "course", folder)
+        forestlab("build", cwd=folder)
+
+    return once("format1", make)
+
+
+@pytest.fixture(params=["its own zip", "a new zip"])
+def either_zip(request, rebuilt):
+    folder = FORMAT_1 if request.param == "its own zip" else rebuilt / "private/spread-A1"
+    return Bundle.read(folder / "autograder.zip")
+
+
+@pytest.fixture
+def handout():
+    return Notebook(FORMAT_1 / "spread-A1.ipynb")
+
+
+@pytest.fixture
+def answered(handout, solved):
+    for question in QUESTIONS:
+        handout.answer(question, solved.answer_cell(question)["source"])
+    placeholder = "*Double-click here and type your answer.*"
+    return handout.replace(placeholder, "The mean moved a lot.").replace(placeholder, "Ada Quill")
+
+
+def test_the_course_builds_with_the_same_data(rebuilt):
+    assert (rebuilt / "course.lock").read_bytes() == (FORMAT_1 / "course/course.lock").read_bytes()
+    old, new = (
+        Bundle.read(f / "autograder.zip") for f in (FORMAT_1, rebuilt / "private/spread-A1")
+    )
+    assert old.variants["A1"].data == new.variants["A1"].data
+
+
+def test_the_notebook_gets_its_marks(graded, either_zip, answered):
+    for upload in (answered, {"x.py": answered.as_colab_script()}):
+        results = graded(upload, either_zip)
+        assert (lost(results), flags(results)) == ([], "")
+        assert results["extra_data"]["open_text"] == "What we found:\nThe mean moved a lot."
+        assert results["extra_data"]["members"] == "Ada Quill"
+
+
+def test_the_blank_notebook_gets_nothing(graded, either_zip, handout):
+    for upload in (handout, {"x.py": handout.as_lab_script()}):
+        results = graded(upload, either_zip)
+        assert (results["score"], results["extra_data"]["participation"]) == (0, False)
+
+
+def test_the_zip_knows_its_mistakes_and_reads_a_new_notebook(graded, ran):
+    old = Bundle.read(FORMAT_1 / "autograder.zip")
+    assert graded(ran, old)["score"] == 4
+    wrong = ran.cleared().answer("q2", "def mean(numbers): return sum(numbers)")
+    assert "Divide by the count." in graded(wrong, old)["tests"][1]["output"]
+
+
+def test_the_zip_grades_from_the_command_line_and_into_its_old_folder(tmp_path):
+    zipfile.ZipFile(FORMAT_1 / "class.zip").extractall(tmp_path)
+    autograder, uploads, out = (
+        FORMAT_1 / "autograder.zip",
+        tmp_path / "uploads",
+        tmp_path / "graded",
+    )
+    done = forestlab("grade", autograder, uploads / "first.ipynb", *CONFINEMENT)
+    assert "Score: 4 of 4" in done.stdout
+
+    def gradebook():
+        with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
+            return list(csv.DictReader(file))
+
+    before = gradebook()
+    said = forestlab("grade-class", autograder, uploads, "--out", out, *CONFINEMENT).stdout
+    assert "No score changed" in said and "changed by hand" not in said
+    assert gradebook() == before
