@@ -31,7 +31,8 @@ BAD_CELLS = [
 
 def upload(number: int) -> str:
     blank = nbformat.read(REPOSITORY / f"notebooks/forest-{'AB'[number % 3 % 2]}1.ipynb", 4)
-    notebook, mishap = filled_in(FOREST, blank, number), number // 10 % (len(BAD_CELLS) + 1)
+    notebook = filled_in(FOREST, blank, number, right=number % 2 > 0)
+    mishap = number // 10 % (len(BAD_CELLS) + 1)
     if number % 10:
         return nbformat.writes(notebook)
     if mishap == len(BAD_CELLS):

@@ -16,7 +16,7 @@ REPOSITORY = Path(__file__).parents[1]
 PRIVATE = REPOSITORY / "private"
 FORESTLAB = [sys.executable, "-m", "forestlab"]
 PR_SET_CHILD_SUBREAPER = 36
-SAMPLE_SECONDS = 0.5  # listing the processes more often would compete with them
+SAMPLE_SECONDS = 0.2  # listing the processes more often would compete with them
 
 
 @dataclass(frozen=True)

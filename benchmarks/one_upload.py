@@ -1,4 +1,4 @@
-"""One cold grading of the trees solution on one core, beside its bare code and stock otter."""
+"""One cold grading of the trees solution on one core, beside its imports and its bare code."""
 
 import json
 import pickle
@@ -12,9 +12,9 @@ from nbformat.v4 import new_code_cell
 
 from forestlab.authoring.kernel import execute
 from forestlab.grading.bundle import Bundle
-from measure import FORESTLAB, PRIVATE, measure, pin, report
+from measure import FORESTLAB, PRIVATE, Cost, measure, pin, report
 
-ROUNDS = 5
+ROUNDS = 3
 AUTOGRADER, SOLUTION = (PRIVATE / "trees-A1" / n for n in ("autograder.zip", "solution.ipynb"))
 
 # The solution's cells run after this, with their data and with neither checks nor figures.
@@ -44,20 +44,33 @@ def gradings(folder: Path) -> None:
     (folder / "data.pickle").write_bytes(pickle.dumps(data))
     code = [cell.source for cell in nbformat.read(SOLUTION, 4).cells if cell.cell_type == "code"]
     (folder / "floor.py").write_text("\n".join([FLOOR, *code[1:]]))
-    floor, ours, otter = [], [], []
-    for _ in range(ROUNDS):  # in turn, so that a change in the machine's load falls on all three
-        floor.append(measure([sys.executable, "floor.py"], folder))
-        ours.append(measure([*FORESTLAB, "grade", AUTOGRADER, SOLUTION, "--json"], folder))
-        assert json.loads((folder / "output.txt").read_bytes())["score"] == total
-        stock = [sys.executable, "-m", "otter", "run", "-a", AUTOGRADER, SOLUTION]
-        otter.append(measure(stock, folder))
-    bare, cpu, stock_cpu = (median(cost.cpu for cost in costs) for costs in (floor, ours, otter))
-    report("CPU seconds: the solution as a plain script", bare)
-    report("CPU seconds: forestlab grade", cpu)
-    report("CPU seconds: stock otter run", stock_cpu)
-    report("forestlab / plain script", cpu / bare, "(at most 1.3)")
-    report("forestlab / stock otter", cpu / stock_cpu, "(at most 0.65)")
-    report("Peak MB, judge and worker", max(cost.peak_mb for cost in ours), "(at most 400)")
+    (folder / "imports.py").write_text(f"import {', '.join(bundle.preload)}")
+    cleared = nbformat.read(SOLUTION, 4)
+    for cell in cleared.cells:
+        cell.get("outputs", []).clear()
+    nbformat.write(cleared, folder / "cleared.ipynb")
+    commands = {
+        "only the activity's imports": [sys.executable, "imports.py"],
+        "the solution as a plain script": [sys.executable, "floor.py"],
+        "forestlab grade, run to green": [*FORESTLAB, "grade", AUTOGRADER, SOLUTION],
+        "forestlab grade, outputs cleared": [*FORESTLAB, "grade", AUTOGRADER, "cleared.ipynb"],
+        "stock otter run": [sys.executable, "-m", "otter", "run", "-a", AUTOGRADER, SOLUTION],
+    }
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(ROUNDS):  # in turn, so that a change in the machine's load falls on all
+        for name, command in commands.items():
+            costs[name].append(measure(command, folder))
+            if name.startswith("forestlab"):
+                assert f"Score: {total} of {total}" in (folder / "output.txt").read_text()
+    cpu = [median(cost.cpu for cost in own) for own in costs.values()]
+    for name, seconds in zip(costs, cpu, strict=True):
+        report(f"CPU seconds: {name}", seconds)
+    imports, script, green, from_cells, otter = cpu
+    report("Run to green / imports", green / imports, "(at most 2)")
+    report("Outputs cleared / plain script", from_cells / script, "(at most 1)")
+    report("Run to green / stock otter", green / otter)
+    ours = [cost for name in costs if name.startswith("forestlab") for cost in costs[name]]
+    report("Peak MB, judge and worker", max(cost.peak_mb for cost in ours), "(at most 300)")
 
 
 def share_of_checks(path: Path) -> None:

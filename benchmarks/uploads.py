@@ -6,14 +6,19 @@ from textwrap import dedent
 
 from nbformat import NotebookNode
 
+from forestlab.authoring.attempts import Right
 from forestlab.authoring.source import Activity
 
 OWN_ANSWERS = 3
 
 
-def filled_in(activity: Activity, blank: NotebookNode, seed: int) -> NotebookNode:
+def filled_in(
+    activity: Activity, blank: NotebookNode, seed: int, right: bool = False
+) -> NotebookNode:
+    """With `right`, every answer is a right one; without, at least one is wrong."""
     chance, notebook = random.Random(seed), copy.deepcopy(blank)
-    own = {attempt.question: attempt for attempt in chance.sample(activity.attempts, OWN_ANSWERS)}
+    attempts = [attempt for attempt in activity.attempts if isinstance(attempt, Right) == right]
+    own = {attempt.question: attempt for attempt in chance.sample(attempts, OWN_ANSWERS)}
     for answer, check in zip(notebook.cells, notebook.cells[1:], strict=False):
         for question in activity.questions:
             if check.source.strip() == f'grader.check("{question}")':

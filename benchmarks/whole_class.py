@@ -1,13 +1,15 @@
-"""`grade-class` beside `nbgrader autograde`, on the same 20 uploads and two cores."""
+"""`grade-class` beside `nbgrader autograde`, on two cores and 20 notebooks that were run."""
 
 import csv
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 
+from forestlab.authoring.kernel import execute
 from forestlab.authoring.source import read_activity
 from measure import FORESTLAB, PRIVATE, REPOSITORY, measure, pin, report
 from uploads import filled_in
@@ -30,10 +32,14 @@ def main(folder: Path) -> None:
     measure([*NBGRADER, "generate_assignment", NAME], hub)
     blank = nbformat.read(hub / f"release/{NAME}/{NAME}.ipynb", 4)
     trees = read_activity(REPOSITORY / "solutions/trees")
-    for number in range(UPLOADS):
+
+    def hand_in(number: int) -> None:
         path = hub / f"submitted/student{number}/{NAME}/{NAME}.ipynb"
         path.parent.mkdir(parents=True)
-        nbformat.write(filled_in(trees, blank, number), path)
+        nbformat.write(execute(filled_in(trees, blank, number, right=number % 4 > 0)), path)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(hand_in, range(UPLOADS)))
 
     autograder = PRIVATE / NAME / "autograder.zip"
     ours = measure([*FORESTLAB, "grade-class", autograder, "submitted", "--out", "ours"], hub)
@@ -43,7 +49,8 @@ def main(folder: Path) -> None:
     their_totals = totals(hub / "grades.csv", "student_id", "score")
     report(f"Seconds for {UPLOADS} uploads: forestlab grade-class", ours.wall)
     report(f"Seconds for {UPLOADS} uploads: nbgrader autograde", theirs.wall)
-    report("Throughput, forestlab / nbgrader", theirs.wall / ours.wall, "(at least 4)")
+    report("Throughput, forestlab / nbgrader", theirs.wall / ours.wall, "(at least 10)")
+    report("Uploads with full marks", list(our_totals.values()).count(max(our_totals.values())))
     report("Totals on which they agree", len(our_totals.items() & their_totals.items()))
 
 
