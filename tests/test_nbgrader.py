@@ -163,10 +163,10 @@ def test_the_release_is_our_student_notebook_with_other_instructions(hub, blank)
     release = Notebook(hub / "release" / FILE)
     pairs = zip(release.cells, blank.cells, strict=True)
     other = [a["source"] for a, b in pairs if a["source"].strip() != b["source"].strip()]
-    assert [text.split()[1] for text in other] == ["this", "Set-up:", "Hand"]
+    assert [text.split()[1] for text in other] == ["this", "Set-up:", "forestlab:"]
     assert not re.search("Colab|Gradescope", " ".join(cell["source"] for cell in release.cells))
     editable = [cell for cell in release.cells if cell["metadata"].get("editable", True)]
-    assert editable == [*map(release.answer_cell, QUESTIONS), *release.cells[-4:-2]]
+    assert editable == [*map(release.answer_cell, QUESTIONS), *release.cells[-5:-2:2]]
 
 
 def test_the_release_holds_nothing_private(hub, blank):

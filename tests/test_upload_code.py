@@ -114,9 +114,9 @@ def test_n_jobs_starts_no_process(graded, solved):
     assert graded(solved.atop("q2", code))["score"] == 4
 
 
-def test_colabs_syntax(graded, solved):
+def test_colabs_syntax(graded, solved, workers):
     results = graded(solved.atop("q1", """print(f"{"nested"}")"""))
-    if sys.version_info >= (3, 12):
+    if sys.version_info >= (3, 12) or workers.python != sys.executable:
         assert results["score"] == 4
     else:
         assert "this grading ran on Python 3.11" in said(results, "q1")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -44,6 +45,8 @@ class Origins:
         self.namespace = namespace
         self._failed: set[str] = set()  # names whose cell, when it last ran, failed to set them
         self._known: dict[str, Origin] = {}
+        # Also for a function whose name has been taken, as it may be put back without a statement.
+        self._functions: WeakKeyDictionary[Any, tuple[Statement, ...]] = WeakKeyDictionary()
         self._before: dict[str, Any] = {}
         self.running = ""
 
@@ -61,6 +64,9 @@ class Origins:
     def _after_cell(self, result: Any) -> None:
         finished = bool(result and result.success)
         self._known = self.now(finished)
+        for origin in self._known.values():
+            if isinstance(origin.value, FunctionType):
+                self._functions.setdefault(origin.value, origin.statements)
         if not finished:
             defined = map(defined_name, self.running.split("\n"))
             self._failed |= {name for name in defined if name and not self._is_new(name)}
@@ -76,6 +82,11 @@ class Origins:
     def now(self, finished: bool = False) -> dict[str, Origin]:
         """With what the running cell has done so far, since it may hold a check too."""
         known = dict(self._known)
+        for function, statements in self._functions.items():
+            name = function.__name__
+            is_back = name not in known or known[name].value is not function
+            if is_back and self.namespace.get(name) is function:
+                known[name] = Origin(function, statements)
         for statement in statements_of(self.running):
             for name in statement.names.binds & self.namespace.keys():
                 if self._is_new(name) or (finished and statement.always_binds):
