@@ -81,7 +81,7 @@ def test_a_prompt_about_names_is_an_answer(graded, mended):
 
 def test_what_changes_a_stamp():
     ours = Stamp.of({"a": 1, "b": 2}, {"q1": ["x"]})
-    assert Stamp.read(str(ours).removeprefix("forestlab-stamp.")) == ours
+    assert Stamp.read(str(ours)) == ours
     assert ours.fits(Stamp.of({"a": 1, "b": 2, "c": 3}, {"q1": ["x"], "q2": ["y"]}))
     assert not ours.fits(Stamp.of({"a": 1, "b": 3}, {"q1": ["x"]}))
     assert not ours.fits(Stamp.of({"a": 1, "b": 2}, {"q1": ["y"]}))

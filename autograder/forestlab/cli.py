@@ -14,7 +14,7 @@ from .errors import UserError
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from .authoring.course import Course
+    from .authoring.course import Assignment, Course
 
 app = typer.Typer(
     help="Autograded class activities, with one variant for each course section.",
@@ -25,7 +25,9 @@ app = typer.Typer(
 
 Activities = Annotated[
     list[str] | None,
-    typer.Option("--activity", metavar="NAME", help="Only this activity. Repeatable."),
+    typer.Option(
+        "--activity", metavar="NAME", help="Only this activity or assignment. Repeatable."
+    ),
 ]
 Sections = Annotated[
     list[str] | None,
@@ -48,15 +50,28 @@ def _console() -> "Console":
 
 def _choose(
     activity: list[str] | None, section: list[str] | None, out: Path | None = None
-) -> tuple["Course", list[str], list[str]]:
-    from .authoring.course import load_course, pick
+) -> tuple["Course", list[tuple["Assignment", str]]]:
+    from .authoring.course import load_course
 
     course = load_course(Path(), out, section)
-    return (
-        course,
-        pick(activity, course.activities, "--activity"),
-        pick(section, course.sections, "--section"),
-    )
+    return course, course.editions(activity, section)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"forestlab {version('forestlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _before_grading(path: Path, unconfined: bool) -> None:
@@ -145,7 +160,7 @@ def nbgrader(
     activity: Activities = None,
     section: Sections = None,
 ) -> None:
-    """Write an nbgrader course, with one assignment for each activity and section."""
+    """Write an nbgrader course, with one assignment for each notebook."""
     chosen = _choose(activity, section)
     from .authoring.nbgrader_course import write_course
 
@@ -161,10 +176,16 @@ def check(
     ] = None,
 ) -> None:
     """Run each activity's attempts.py against its checks."""
-    course, activities, sections = _choose(activity, section)
+    course, pairs = _choose(activity, section)
     from .authoring.trials import check
 
-    if not check(course, activities, sections if section else sections[:1], _console()):
+    asked = [name.casefold() for name in section or ()]
+    chosen = [
+        (one, own)
+        for one, own in pairs
+        if own.casefold() in (asked or [one.sections[0].casefold()])
+    ]
+    if not check(course, chosen, _console()):
         raise typer.Exit(1)
 
 

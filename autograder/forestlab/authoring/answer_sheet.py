@@ -1,4 +1,4 @@
-"""The staff's page: every section's answers and figures, made from the executed solutions."""
+"""What the staff's page shows of an edition: its answers, and its executed solution's figures."""
 
 import re
 from typing import Any
@@ -8,14 +8,12 @@ from nbformat import NotebookNode
 from ..checking.compare import preview
 from ..checking.key import Kind
 from ..checking.plain import decode
-from .course import Course
+from .attempts import Wrong
 from .editions import Edition
-from .files import render
-from .source import Activity
 
 
 def annotate(solution: NotebookNode, edition: Edition) -> None:
-    """Keeps the answers with the solution, so that building one section keeps the others' too."""
+    """Keeps the answers and the seeds with the solution."""
     variant = edition.recording.variant
     answers = {}
     for question, typed in edition.recording.typed.items():
@@ -42,15 +40,26 @@ def _result_lines(name: str, value: Any) -> list[str]:
     return [f"{name} = {preview(dict(value.items()) if hasattr(value, 'iloc') else value, 3)}"]
 
 
-def answer_sheet(course: Course, edition: Edition, solutions: list[NotebookNode]) -> bytes:
-    activity: Activity = edition.activity
-    return render(
-        "answers.html.j2",
-        course=course,
-        activity=activity,
-        lessons=[claim for found in edition.draws.values() for claim in found.lessons],
-        sections=[{**nb.metadata["forestlab"], "outputs": _outputs(nb)} for nb in solutions],
-    ).encode()
+def sheet_of(edition: Edition, solution: NotebookNode) -> dict[str, Any]:
+    activity = edition.activity
+    questions = {
+        name: {
+            "title": question.title,
+            "solution": activity.answer_cell(name).solution,
+            "mistakes": [
+                a.name for a in activity.attempts if a.question == name and isinstance(a, Wrong)
+            ],
+        }
+        for name, question in activity.questions.items()
+    }
+    return {
+        **solution.metadata["forestlab"],
+        "title": activity.title,
+        "points": sum(question.points for question in activity.questions.values()),
+        "questions": questions,
+        "lessons": [claim for found in edition.draws.values() for claim in found.lessons],
+        "outputs": _outputs(solution),
+    }
 
 
 def _outputs(solution: NotebookNode) -> list[dict[str, str]]:

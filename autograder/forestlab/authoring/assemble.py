@@ -13,9 +13,10 @@ from ..checking.variant import Variant
 from ..errors import UserError
 from ..grading.stamp import Stamp
 from ..grading.writing import GIVEN, mark
+from .cells import SourceCell
 from .course import Course
 from .files import package_files, render, zip_bytes
-from .source import Activity, SourceCell
+from .source import Activity
 
 ANSWER_TAG = "otter_answer_cell"
 METADATA = {
@@ -37,11 +38,12 @@ def assemble(
 ) -> Notebooks:
     payload = {
         **package_files("checking", "student"),
-        **{f"tests/{name}.py": text.encode() for name, text in activity.public_tests.items()},
+        **{f"tests/{name}.py": test.text.encode() for name, test in activity.public_tests.items()},
         "figures.py": activity.optional_file("figures.py").encode(),
         "variant.json": public.to_json().encode(),
     }
     context = {"course": course, "variant": public, "first": next(iter(activity.questions))}
+    context["is_published"] = public.section not in course.config.makeup
     context["stamp"] = Stamp.of(public.data, public.answers)
     packed = base64.b64encode(zip_bytes(payload)).decode()
     setup = render("setup_cell.py.j2", packed=packed, **context)

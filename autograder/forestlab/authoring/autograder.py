@@ -7,48 +7,45 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from otter.generate import main as otter_generate
-
 from ..grading.bundle import FORMAT, MANIFEST, VARIANTS, Handout
 from ..grading.format1 import prompts_in
-from ..grading.roster import Student
 from ..grading.writing import MARK
 from .assemble import to_bytes
 from .course import Course
 from .editions import Edition
-from .files import package_files, render, zip_bytes
+from .files import SCRIPTS, package_files, render, zip_bytes
 from .source import Activity
 
-SCRIPTS = ("setup.sh", "run_autograder")
 
-
-def autograder_zip(course: Course, editions: list[Edition], roster: list[Student]) -> bytes:
-    """For one section's edition of an activity, or for several."""
-    activity = editions[0].activity
+def autograder_zip(course: Course, edition: Edition) -> bytes:
+    """For one section's edition alone."""
+    activity = edition.activity
+    whole = activity.name == activity.folder.name
     manifest = {
         "format": FORMAT,
         "activity": activity.name,
-        "title": activity.title,
+        "title": activity.title if whole else f"{activity.title} ({activity.name})",
         "questions": list(activity.questions),
         "limits": asdict(course.time_limits),
         "preload": activity.imports,
-        "roster": [asdict(student) for student in roster],
-        "handouts": {edition.section: asdict(_handout(edition)) for edition in editions},
+        "roster": [],
+        "handouts": {edition.section: asdict(_handout(edition))},
     }
     files = _from_otter(activity) | package_files("checking", "student", "sandbox", "grading")
     files |= {name: render(name).encode() for name in (*SCRIPTS, "requirements.txt")}
     files["activity-requirements.txt"] = activity.optional_file("requirements.txt").encode()
     files[MANIFEST] = json.dumps(manifest, indent=1).encode()
-    for edition in editions:
-        files[f"{VARIANTS}/{edition.name}.json"] = edition.recording.variant.to_json().encode()
-        files[f"solutions/{edition.name}.ipynb"] = to_bytes(edition.notebooks.solution)
+    files[f"{VARIANTS}/{edition.name}.json"] = edition.recording.variant.to_json().encode()
+    files[f"solutions/{edition.name}.ipynb"] = to_bytes(edition.notebooks.solution)
     return zip_bytes(files, executable=SCRIPTS)
 
 
 def _from_otter(activity: Activity) -> dict[str, bytes]:
+    from otter.generate import main as otter_generate  # slow to import
+
     with tempfile.TemporaryDirectory() as folder:
-        for name, source in activity.tests.items():
-            Path(folder, f"{name}.py").write_bytes(source.encode())
+        for name, test in activity.tests.items():
+            Path(folder, f"{name}.py").write_bytes(test.text.encode())
         path = Path(folder, "autograder.zip")
         otter_generate(
             tests_dir=folder,

@@ -1,88 +1,145 @@
-"""`forestlab build`: makes everything in memory, proves it, and only then writes."""
+"""`forestlab build`: proves what is not current, makes every file in memory, and then writes."""
 
+import io
+import json
+import zipfile
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-import nbformat
-from nbformat import NotebookNode
 from rich.console import Console
 
-from ..sandbox.launch import launcher
-from . import leaks
-from .answer_sheet import annotate, answer_sheet
-from .assemble import to_bytes
-from .autograder import autograder_zip
-from .course import ALL, Course, read_text
-from .editions import Edition, in_parallel, make_editions
-from .files import render, replace_files
+from ..grading.bundle import MANIFEST
+from ..grading.roster import Student
+from . import archive, cache, leaks
+from .archive import ZIP, Files
+from .cache import Built
+from .course import ALL, CONFIG, Assignment, Course, read_text
+from .files import SCRIPTS, render, replace_files, zip_bytes
 from .lock import LOCK, read_lock
 from .roster_file import read_roster
-from .verify import verify
+from .verify import prove_all
+
+Editions = dict[str, Built]  # of one assignment, by section
 
 
-def build(
-    course: Course, activities: list[str], sections: list[str], out: Path, console: Console
-) -> None:
-    roster_name = course.config.roster
-    roster = read_roster(course.root / roster_name, course.sections) if roster_name else []
+def build(course: Course, pairs: list[tuple[Assignment, str]], out: Path, console: Console) -> None:
+    public, private, config = out / "notebooks", out / "private", course.config
+    roster = read_roster(course.root / config.roster, course.sections) if config.roster else []
     lock = read_lock(course.root)
-    with launcher(confined=False, many=True) as workers:
-        editions = make_editions(course, activities, sections, lock, workers, console)
-        zips = {edition.name: autograder_zip(course, [edition], []) for edition in editions}
-        solutions = in_parallel(
-            "Grading solutions and blanks",
-            lambda e: verify(e, zips[e.name], workers),
-            editions,
-            console,
+    assignments = {one.name: one for one, _ in pairs}
+    built: dict[str, Editions] = {name: {} for name in assignments}
+    stale = []
+    for one, section in course.editions():
+        if one.name in assignments:
+            wanted = cache.fingerprint(course, one, section)
+            path = private / cache.FOLDER / f"{one.name}-{section}.json"
+            if current := cache.load_current(path, wanted, lock, one.activity, section):
+                built[one.name][section] = current
+            elif (one, section) in pairs:
+                stale.append((one, section, wanted))
+
+    files: Files = {private / ".gitignore": b"*\n"}
+    for (one, section, _), made in zip(stale, prove_all(course, stale, lock, console), strict=True):
+        built[one.name][section] = made
+        files[private / cache.FOLDER / f"{one.name}-{section}.json"] = (
+            made.model_dump_json().encode()
         )
-    public, private = out / "notebooks", out / "private"
-    files: dict[Path, bytes | None] = {
-        private / ".gitignore": b"*\n",
-        course.root / LOCK: lock.to_bytes(),
-    }
-    for edition, solution in zip(editions, solutions, strict=True):
-        annotate(solution, edition)
-        files[public / f"{edition.name}.ipynb"] = to_bytes(edition.notebooks.student)
-        files[private / edition.name / "autograder.zip"] = zips[edition.name]
-        files[private / edition.name / "solution.ipynb"] = to_bytes(solution)
-    whole = set(sections) == set(course.sections)
-    for name in activities:
-        own = [edition for edition in editions if edition.activity.name == name]
-        # One left from before would give 0 to a section that it has never heard of.
-        combined = autograder_zip(course, own, roster) if whole else None
-        files[private / f"{name}-{ALL}" / "autograder.zip"] = combined
-        paths = [private / f"{name}-{section}" / "solution.ipynb" for section in course.sections]
-        files[private / f"{name}-answers.html"] = answer_sheet(
-            course, own[0], _solutions(paths, files)
+    files[course.root / LOCK] = files[private / cache.FOLDER / LOCK] = lock.to_bytes()
+
+    zips = {name: held for one in assignments.values() for name, held in _zips(course, one, built)}
+    gone = list(archive.dropped(course, out)) if (course.root / CONFIG).exists() else []
+    kept = archive.keep(course, out, {name: _stamps(held) for name, held in zips.items()}, gone)
+    for name in gone:
+        files[public / f"{name}.ipynb"] = None
+        if name not in zips:
+            files |= dict.fromkeys((private / name / ZIP, private / name / "solution.ipynb"))
+    earlier = archive.earlier_editions(out, kept)
+    for name, held in zips.items():
+        listed = roster if name.endswith(f"-{ALL}") else []
+        files[private / name / ZIP] = (
+            _joined(held, config.makeup, listed, earlier) if held else None
         )
+    for one in assignments.values():
+        files |= _notebooks_and_sheet(course, one, built[one.name], out)
     files |= _student_pages(course, public, files)
-    leaks.check_folder(public, set(files), [edition.activity for edition in editions])
-    replace_files(files)
-    _say_what_next(course, editions, out, whole, console)
+    leaks.check_folder(course, public, set(files))
+    replace_files(kept | files)
+
+    notes = [note for own in built.values() for made in own.values() for note in made.notes]
+    notes += _leftovers(course, public, kept, gone)
+    fresh = [(one.name, section) for one, section, _ in stale]
+    text = render(
+        "next_steps.txt",
+        course=course,
+        out=out,
+        notes=dict.fromkeys(notes),
+        current=[f"{one.name}-{s}" for one, s in pairs if (one.name, s) not in fresh],
+        assignments=[
+            _steps(course, one, built[one.name], fresh, private) for one in assignments.values()
+        ],
+    )
+    console.print(text, markup=False, highlight=False, soft_wrap=True)
 
 
-def _solutions(paths: list[Path], files: dict[Path, bytes | None]) -> list[NotebookNode]:
-    """Those just built, and those of the other sections that an earlier build left."""
-    found = []
-    for path in paths:
-        try:
-            notebook = nbformat.reads((files.get(path) or path.read_bytes()).decode(), 4)
-        except (OSError, ValueError):
-            continue
-        found += [notebook] * ("forestlab" in notebook.metadata)
-    return found
-
-
-def _student_pages(
-    course: Course, public: Path, files: dict[Path, bytes | None]
-) -> dict[Path, bytes]:
-    def exists(name: str) -> bool:
-        return public / name in files or (public / name).exists()
-
-    rows = [
-        (section, [name for a in course.activities if exists(name := f"{a}-{section}.ipynb")])
-        for section in course.sections
+def _zips(
+    course: Course, one: Assignment, built: dict[str, Editions]
+) -> list[tuple[str, Editions]]:
+    """Each zip's folder, and what it grades. A make-up variant is in every one."""
+    own = built[one.name]
+    spare = {section: own[section] for section in course.config.makeup}
+    sections = {section: own[section] for section in one.sections if section in own}
+    zips = [
+        (f"{one.name}-{section}", {section: made} | spare) for section, made in sections.items()
     ]
-    extras = [course.folder_of(name) / "requirements.txt" for name in course.activities]
+    # One left from before would give 0 to a section that it has never heard of.
+    whole = sections | spare if len(sections) == len(one.sections) else {}
+    return [*zips, (f"{one.name}-{ALL}", whole)]
+
+
+def _stamps(held: Editions) -> dict[str, str]:
+    archives = (zipfile.ZipFile(io.BytesIO(made.autograder)) for made in held.values())
+    return {name: stamp for one in archives for name, stamp in archive.stamps_in(one).items()}
+
+
+def _joined(
+    held: Editions, makeup: list[str], roster: list[Student], earlier: list[list[str]]
+) -> bytes:
+    files: dict[str, bytes] = {}
+    handouts: dict[str, Any] = {}
+    for made in held.values():
+        with zipfile.ZipFile(io.BytesIO(made.autograder)) as one:
+            files |= {name: one.read(name) for name in one.namelist()}
+        manifest = json.loads(files[MANIFEST])
+        handouts |= manifest["handouts"]
+    manifest |= {"handouts": handouts, "makeup": makeup, "roster": list(map(asdict, roster))}
+    manifest["archived"] = [row for row in earlier if row[0].startswith(f"{manifest['activity']}-")]
+    return zip_bytes(files | {MANIFEST: json.dumps(manifest, indent=1).encode()}, SCRIPTS)
+
+
+def _notebooks_and_sheet(course: Course, one: Assignment, own: Editions, out: Path) -> Files:
+    files: Files = {}
+    sections = [section for section in (*one.sections, *course.config.makeup) if section in own]
+    for section in sections:
+        name = f"{one.name}-{section}"
+        private = out / "private" / name
+        folder = private if section in course.config.makeup else out / "notebooks"
+        files[folder / f"{name}.ipynb"] = own[section].student
+        files[private / "solution.ipynb"] = own[section].solution
+    sheets = [own[section].sheet for section in sections]
+    page = render("answers.html.j2", course=course, activity=sheets[0], sections=sheets)
+    return files | {out / "private" / f"{one.name}-answers.html": page.encode()}
+
+
+def _student_pages(course: Course, public: Path, files: Files) -> Files:
+    def listed(section: str) -> list[str]:
+        own = (
+            f"{one.name}-{section}.ipynb" for one in course.assignments if section in one.sections
+        )
+        return [name for name in own if files.get(public / name, (public / name).exists())]
+
+    rows = [(section, listed(section)) for section in course.sections]
+    extras = [course.folder_of(one.activity) / "requirements.txt" for one in course.assignments]
     lines = [line for path in extras if path.exists() for line in read_text(path).splitlines()]
     return {
         public / "README.md": render("notebooks_readme.md.j2", course=course, rows=rows).encode(),
@@ -90,20 +147,37 @@ def _student_pages(
     }
 
 
-def _say_what_next(
-    course: Course, editions: list[Edition], out: Path, whole: bool, console: Console
-) -> None:
-    by_activity: dict[str, list[Edition]] = {}
-    for edition in editions:
-        by_activity.setdefault(edition.activity.name, []).append(edition)
-    activities = [
-        {
-            "name": name,
-            "editions": [edition.name for edition in own],
-            "points": f"{sum(q.points for q in own[0].activity.questions.values()):g}",
-            "tried": sum(found.entry.tried for edition in own for found in edition.draws.values()),
-        }
-        for name, own in by_activity.items()
+def _leftovers(course: Course, public: Path, kept: Files, gone: list[str]) -> list[str]:
+    notes = [
+        f"What students may still hold is kept, with its graders and its lock, in {path.parent}."
+        for path in kept
+        if path.name == archive.INDEX
     ]
-    text = render("next_steps.txt", course=course, activities=activities, out=out, whole=whole)
-    console.print(text, markup=False, highlight=False, soft_wrap=True)
+    if gone:
+        notes.append(f"{', '.join(gone)} left {public}, as course.toml no longer has the section.")
+    ours = {f"{one.name}-{section}" for one, section in course.editions()}
+    ends = tuple(f"-{section}" for section in course.sections)
+    found = (path.stem for path in sorted(public.glob("*.ipynb")))
+    if others := [name for name in found if name not in ours and name.endswith(ends)]:
+        notes.append(f"{public} also holds {', '.join(others)}, which course.toml does not list.")
+    return notes
+
+
+def _steps(
+    course: Course, one: Assignment, own: Editions, fresh: list[tuple[str, str]], private: Path
+) -> dict[str, Any]:
+    made = [section for name, section in fresh if name == one.name]
+    lacks = [section for section in one.sections if section not in own]
+    ends = [section for section in one.sections if section in own] if lacks else [ALL]
+    spares = (f"{one.name}-{section}" for section in course.config.makeup)
+    return {
+        "name": one.name,
+        "made": [f"{one.name}-{section}" for section in made],
+        "tried": sum(entry.tried for section in made for entry in own[section].seeds.values()),
+        "points": next(iter(own.values())).sheet["points"],
+        "lacks": lacks,
+        "zips": [private / f"{one.name}-{end}" / ZIP for end in ends],
+        "first": private / f"{one.name}-{one.sections[0]}" / ZIP,
+        "makeup": [private / name / f"{name}.ipynb" for name in spares],
+        "sheet": private / f"{one.name}-answers.html",
+    }

@@ -3,16 +3,18 @@
 import difflib
 import re
 import tomllib
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from ..errors import UserError
 from ..sandbox.limits import GRADESCOPE_SECONDS, TimeLimits
 
 CONFIG = "course.toml"
+SOURCES = ("activity.py", "activity.ipynb")
 ALL = "all"  # the autograder for every section is named as if it were one
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,38}[A-Za-z0-9])?")
 GITHUB = re.compile(
@@ -26,6 +28,12 @@ EXAMPLES = {
     "activities": 'activities = ["trees"]',
     "publish_url": 'publish_url = "https://github.com/OWNER/REPOSITORY/tree/main/notebooks"',
     "roster": 'roster = "roster.csv"',
+    "makeup": 'makeup = ["MK1"]',
+    "assignments": '[assignments.trees-short] on a line of its own, then activity = "trees"',
+    "activity": 'activity = "trees", under [assignments.trees-short]',
+    "parts": "parts = [1, 2, 3], under [assignments.trees-short]",
+    "points": "points = { q1a = 2 }, under [assignments.trees-short]",
+    "scaffold": 'scaffold = "none", under [assignments.trees-short]',
     "limits": "[limits] on a line of its own, then cell_seconds = 30",
     "cell_seconds": "cell_seconds = 30, under [limits]",
     "total_seconds": "total_seconds = 540, under [limits]",
@@ -55,18 +63,31 @@ class Limits(BaseModel):
         return seconds
 
 
+class Cut(BaseModel):
+    """A table under [assignments]."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+    activity: str = ""
+    parts: list[int] | None = Field(None, min_length=1)
+    sections: list[str] | None = Field(None, min_length=1)
+    points: dict[str, Annotated[float, Field(gt=0, lt=1e6, strict=True)]] = {}
+    scaffold: Annotated[Literal["full", "none"], BeforeValidator(lambda v: str(v).lower())] = "full"
+
+
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
     name: str = Field("Machine learning", min_length=1, max_length=200)
     sections: list[str] = Field(min_length=1)
-    activities: list[str] | None = Field(None, min_length=1)
+    makeup: list[str] = []
+    activities: list[str] | None = None
+    assignments: dict[str, Cut] = {}
     publish_url: str = ""
     roster: str = ""
     limits: Limits = Limits()
 
-    @field_validator("sections", "activities")
+    @field_validator("sections", "makeup", "activities", "assignments")
     @classmethod
-    def _fit_for_file_names(cls, names: list[str]) -> list[str]:
+    def _fit_for_file_names(cls, names: Any) -> Any:
         seen = set()
         for name in names:
             if not NAME.fullmatch(name):
@@ -90,10 +111,40 @@ class Config(BaseModel):
 
 
 @dataclass(frozen=True)
+class Assignment:
+    """What is handed out under one name: an activity, whole or cut."""
+
+    name: str
+    activity: str
+    sections: tuple[str, ...]
+    parts: tuple[int, ...] = ()  # none for all
+    points: dict[str, float] = field(default_factory=dict)
+    scaffold: str = "full"
+
+
+@dataclass(frozen=True)
 class Course:
     root: Path  # holds course.lock
     config: Config
-    activities: list[str]
+    assignments: list[Assignment]
+
+    def editions(
+        self, names: list[str] | None = None, sections: list[str] | None = None
+    ) -> list[tuple[Assignment, str]]:
+        """For these assignments, or activities, and sections. Make-up variants come with any."""
+        known = [name for one in self.assignments for name in (one.name, one.activity)]
+        names = pick(names, list(dict.fromkeys(known)), "--activity")
+        sections = pick(sections, [*self.sections, *self.config.makeup], "--section")
+        pairs = [
+            (one, section)
+            for one in self.assignments
+            if {one.name, one.activity} & {*names}
+            and {*one.sections, *self.config.makeup} & {*sections}
+            for section in (*(own for own in one.sections if own in sections), *self.config.makeup)
+        ]
+        if not pairs:
+            raise UserError(f"No such assignment is handed out to {', '.join(sections)}.")
+        return pairs
 
     @property
     def sections(self) -> list[str]:
@@ -110,7 +161,11 @@ class Course:
         return f"{found[1]}/blob/{found[2] or 'main'}" if found else ""
 
     def folder_of(self, activity: str) -> Path:
-        return _available(self.root)[activity]
+        return available(self.root)[activity]
+
+    @property
+    def data_folders(self) -> list[Path]:
+        return [self.root / "data", bundled() / "data"]
 
 
 def load_course(folder: Path, out: Path | None = None, sections: list[str] | None = None) -> Course:
@@ -124,9 +179,34 @@ def load_course(folder: Path, out: Path | None = None, sections: list[str] | Non
         root = out or folder
         named = {name.casefold(): name for name in (*(sections or ()), "A1", "B1")}
         config = _validate({"sections": sorted(named.values())}, "--section")
-    available = list(_available(root))
-    wanted = config.activities or _folders(root / "solutions") or available
-    return Course(root, config, pick(list(wanted), available, f"{CONFIG}, activities"))
+    return Course(root, config, _assignments(root, config))
+
+
+def _assignments(root: Path, config: Config) -> list[Assignment]:
+    known, cuts = list(available(root)), {name.casefold() for name in config.assignments}
+    whole = config.activities
+    if whole is None:
+        whole = [
+            name for name in _folders(root / "solutions") or known if name.casefold() not in cuts
+        ]
+    names = pick(whole, known, f"{CONFIG}, activities") if whole else []
+    made = [Assignment(name, name, tuple(config.sections)) for name in names]
+    for name, cut in config.assignments.items():
+        where = f"{CONFIG}, assignments.{name}"
+        [activity] = pick([cut.activity or name], known, f"{where}.activity")
+        sections = tuple(pick(cut.sections, config.sections, f"{where}.sections"))
+        parts = tuple(sorted(set(cut.parts or ())))
+        made.append(Assignment(name, activity, sections, parts, cut.points, cut.scaffold))
+    if not made:
+        raise UserError(f"{CONFIG}: nothing is handed out. Add {EXAMPLES['activities']}.")
+    files = [f"{one.name}-{end}" for one in made for end in (*one.sections, *config.makeup, ALL)]
+    for name, count in Counter(map(str.casefold, files)).items():
+        if count > 1:
+            raise UserError(
+                f"{CONFIG}: two things would be built as {name}. Give each assignment a name that "
+                "is not in `activities`, and each make-up variant one that is not in `sections`."
+            )
+    return made
 
 
 def pick(wanted: list[str] | None, known: list[str], where: str) -> list[str]:
@@ -142,10 +222,11 @@ def pick(wanted: list[str] | None, known: list[str], where: str) -> list[str]:
 
 
 def _folders(solutions: Path) -> dict[str, Path]:
-    return {file.parent.name: file.parent for file in sorted(solutions.glob("*/activity.py"))}
+    files = (file for name in SOURCES for file in solutions.glob(f"*/{name}"))
+    return {file.parent.name: file.parent for file in sorted(files)}
 
 
-def _available(root: Path) -> dict[str, Path]:
+def available(root: Path) -> dict[str, Path]:
     return _folders(bundled() / "solutions") | _folders(root / "solutions")
 
 
@@ -173,13 +254,15 @@ def _read(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
+def _plain_keys(table: dict[str, Any], are_names: bool = False) -> dict[str, Any]:
+    """The names of assignments and of questions stay as they are written."""
     plain: dict[str, Any] = {}
     for key, value in table.items():
-        name = key.casefold().replace("-", "_")
+        name = key if are_names else key.casefold().replace("-", "_")
         if name in plain:
             raise UserError(f"{CONFIG}, {key}: this key is there twice. Keep one.")
-        plain[name] = _plain_keys(value) if isinstance(value, dict) else value
+        holds_names = not are_names and name in ("assignments", "points")
+        plain[name] = _plain_keys(value, holds_names) if isinstance(value, dict) else value
     return plain
 
 
@@ -201,7 +284,7 @@ def _explain(problem: Any, where: str) -> str:
         elif near[0] != key:
             key, message = near[0], f"there is no such key. Did you mean {near[0]}"
         else:
-            message = "this key is in the wrong place. Only the time limits go below [limits]"
+            message = "this key is in the wrong place. The course's own keys go above every [table]"
     elif problem["type"] == "missing":
         message = "this key is missing"
     stop = "?" if "Did you mean" in message else "."

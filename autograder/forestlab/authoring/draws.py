@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ..errors import UserError
+from .solution import Line, Results, Solution
 from .tables import read_table
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -32,9 +33,10 @@ class Draw:
 
     tries = 300  # seeds tried for a section before the build gives up
 
-    def __init__(self, seed: int, data_folders: list[Path]) -> None:
+    def __init__(self, seed: int, data_folders: list[Path], lines: list[Line]) -> None:
         self.seed = seed
-        self._data_folders = data_folders
+        self._data_folders, self._lines, self._drawing = data_folders, lines, False
+        self.computed: Results = {}
 
     def draw(self) -> dict[str, Any]:
         """The variables that the notebook gets from `grader.load`."""
@@ -50,7 +52,33 @@ class Draw:
 
     @cached_property
     def data(self) -> SimpleNamespace:
-        return SimpleNamespace(**self.draw())
+        self._drawing = True
+        try:
+            return SimpleNamespace(**self.draw())
+        finally:
+            self._drawing = False
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The notebook's own functions, constants and results, on this draw's data."""
+        return Solution(
+            self._lines, lambda: {} if self._drawing else vars(self.data), self.computed
+        )
+
+    def constants(self, *names: str) -> dict[str, Any]:
+        """Those of the notebook's that a check passes to a function, for `draw` to return."""
+        return {name: getattr(self.solution, name) for name in names}
+
+    def split(
+        self, X: Any, y: Any, names: str = "X_train y_train X_test y_test", held_out: float = 0.3
+    ) -> dict[str, Any]:
+        """A stratified split by this draw's seed, with rows labelled from 0, under these names."""
+        from sklearn.model_selection import train_test_split
+
+        parts = train_test_split(X, y, test_size=held_out, stratify=y, random_state=self.seed)
+        fresh = (part.reset_index(drop=True) if hasattr(part, "iloc") else part for part in parts)
+        X_train, X_test, y_train, y_test = fresh
+        return dict(zip(names.split(), (X_train, y_train, X_test, y_test), strict=True))
 
     def table(self, name: str, **options: Any) -> pd.DataFrame:
         """A CSV file in data/. The options go to pandas.read_csv."""

@@ -1,39 +1,38 @@
-"""From a course's sources to each section's edition of each activity, all still in memory."""
+"""From a course's sources to each section's edition of each assignment, all still in memory."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from pathlib import Path
+from typing import Any
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..errors import UserError
-from ..sandbox.launch import Launcher, cores
+from ..sandbox.launch import Launcher
 from ..sandbox.limits import TimeLimits
 from ..sandbox.session import Session
 from .assemble import Notebooks, assemble
 from .blame import shown
-from .course import Course
+from .course import Assignment, Course
+from .cuts import cut, loose_ends, words_used
 from .lock import Lock
-from .recording import Recording, record
+from .progress import in_parallel
+from .recording import Learnt, Recording, record
 from .screen import Found
-from .seeds import screen_all
+from .seeds import Wanted, screen_all
 from .source import Activity, read_activity
 
-Item = TypeVar("Item")
-Made = TypeVar("Made")
-# The course's own limits apply when the build grades the solution; these only stop a runaway.
+# `record` holds the solution to the course's own limits. These only stop a runaway.
 AUTHOR_LIMITS = TimeLimits(cell_seconds=300, total_seconds=3600)
 
 
 @dataclass(frozen=True)
 class Edition:
-    activity: Activity
+    activity: Activity  # as the assignment cuts it
     section: str
     draws: dict[str, Found]
     recording: Recording
     notebooks: Notebooks
+    notes: list[str]  # for the author
 
     @property
     def name(self) -> str:
@@ -42,66 +41,54 @@ class Edition:
 
 def make_editions(
     course: Course,
-    names: list[str],
-    sections: list[str],
+    pairs: list[tuple[Assignment, str]],
     lock: Lock,
     launcher: Launcher,
     console: Console,
 ) -> list[Edition]:
     """Seeds that are new go into `lock`, which the caller writes if all goes well."""
-    activities = [read_activity(course.folder_of(name)) for name in names]
-    with _progress(console) as bar:
-        task = bar.add_task("Screening each section's data")
-        chosen = screen_all(
-            course,
-            names,
-            sections,
-            lock,
-            lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    sources = dict.fromkeys(one.activity for one, _ in pairs)
+    whole = {name: read_activity(course.folder_of(name)) for name in sources}
+    assignments = {one.name: one for one, _ in pairs}
+    cuts = {name: cut(whole[one.activity], one) for name, one in assignments.items()}
+    wanted = [
+        Wanted(made.source, section, words_used(made) if made.is_cut else None)
+        for made, section in ((cuts[one.name], section) for one, section in pairs)
+    ]
+    chosen, learnt = screen_all(course, wanted, lock, console), Learnt()
 
-    def make(pair: tuple[Activity, str]) -> Edition:
-        activity, section = pair
-        draws = chosen[activity.name, section]
+    def make(at: int) -> Edition:
+        (assignment, section), draws = pairs[at], chosen[at]
+        activity = cuts[assignment.name]
+        computed = {name: one for found in draws.values() for name, one in found.computed.items()}
         with author_session(activity, draws, launcher) as session:
-            recording = record(activity, section, session, course.time_limits)
+            recording = record(activity, section, session, course.time_limits, computed, learnt)
         facts = {name: fact for found in draws.values() for name, fact in found.facts.items()}
         notebooks = assemble(course, activity, recording.public, facts)
-        return Edition(activity, section, draws, recording, notebooks)
+        notes = [
+            f"{activity.name} lacks {name}, which its text or a hint still mentions."
+            for name in loose_ends(whole[assignment.activity], activity)
+        ]
+        notes += [
+            f"{shown(activity.test_path(question))}: `{case}` raises an error for an answer of "
+            "another kind, so such a student is told only that. Use an `assert` to say more."
+            for question, case in (name.split("/") for name in recording.variant.fragile)
+        ]
+        return Edition(activity, section, draws, recording, notebooks, notes)
 
-    pairs = [(activity, section) for activity in activities for section in sections]
-    return in_parallel("Recording the keys", make, pairs, console)
+    # Section by section, so that the second finds the first one's mistakes already learnt.
+    order = sorted(range(len(pairs)), key=lambda at: pairs[at][1])
+    made = dict(zip(order, in_parallel("Recording the keys", make, order, console), strict=True))
+    return [made[at] for at in range(len(pairs))]
 
 
-def author_session(activity: Activity, draws: dict[str, Found], launcher: Launcher) -> Session:
+def data_of(folder: Path, draws: dict[str, Found]) -> dict[str, Any]:
     names = [name for found in draws.values() for name in found.data]
     for name in names:
         if names.count(name) > 1:
-            raise UserError(
-                f"{shown(activity.folder)}/variant.py: two classes draw {name}. Rename one."
-            )
-    data = {name: value for found in draws.values() for name, value in found.data.items()}
-    return Session(launcher, data, activity.imports, AUTHOR_LIMITS)
+            raise UserError(f"{shown(folder)}/variant.py: two classes draw {name}. Rename one.")
+    return {name: value for found in draws.values() for name, value in found.data.items()}
 
 
-def in_parallel(
-    doing: str, work: Callable[[Item], Made], items: list[Item], console: Console
-) -> list[Made]:
-    """Threads are enough: the work is done by workers and kernels."""
-    pool = ThreadPoolExecutor(cores())
-    try:
-        with _progress(console) as bar:
-            made: Iterable[Made] = pool.map(work, items)
-            return list(bar.track(made, len(items), description=doing))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _progress(console: Console) -> Progress:
-    columns = (
-        TextColumn("{task.description:32}"),
-        BarColumn(24),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-    )
-    return Progress(*columns, console=console)
+def author_session(activity: Activity, draws: dict[str, Found], launcher: Launcher) -> Session:
+    return Session(launcher, data_of(activity.folder, draws), activity.imports, AUTHOR_LIMITS)

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from ..errors import UserError
 
 PACKAGE = Path(__file__).parents[1]
+SCRIPTS = ("setup.sh", "run_autograder")  # of a zip
 
 
 def _markdown_text(text: str) -> str:
@@ -60,33 +62,48 @@ def zip_bytes(files: dict[str, bytes], executable: tuple[str, ...] = ()) -> byte
 
 
 def replace_files(files: dict[Path, bytes | None]) -> None:
-    """Writes them all, or leaves them all as they were. None removes a file."""
-    earlier: dict[Path, bytes | None] = {}
+    """Writes them all, or leaves them all as they were. None removes a file.
+
+    Every new file is written whole before any old one moves, and an old one is only renamed until
+    the end. So going back takes no free space.
+    """
+    folders: list[Path] = []
+    drafts: dict[Path, Path | None] = {}
+    moves: list[tuple[Path, Path]] = []
     try:
         for path, content in files.items():
-            before = path.read_bytes() if path.exists() else None
-            if before != content:
-                earlier[path] = before
-                _put(path, content)
+            if content == (path.read_bytes() if path.exists() else None):
+                continue
+            drafts[path] = draft = None if content is None else _beside(path, "draft")
+            if draft and content is not None:
+                folders += [folder for folder in path.parents[::-1] if not folder.exists()]
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft.write_bytes(content)
+        for path, draft in drafts.items():
+            for source, target in ((path, _beside(path, "old")), (draft, path)):
+                if source and source.exists():
+                    moves.append((source, target))
+                    os.replace(source, target)
     except BaseException as error:
-        for touched, before in earlier.items():
-            with contextlib.suppress(OSError):
-                _put(touched, before)
+        for source, target in reversed(moves):
+            if not source.exists():
+                os.replace(target, source)
+        _remove([*filter(None, drafts.values()), *reversed(folders)])
         if isinstance(error, OSError):
             raise UserError(
                 f"Cannot write {path}: {error.strerror}. Nothing was changed."
             ) from None
         raise
+    _remove(_beside(path, "old") for path in drafts)
+    _remove(path.parent for path, draft in drafts.items() if not draft)
 
 
-def _put(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        draft.write_bytes(content)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _beside(path: Path, use: str) -> Path:
+    return path.with_name(f".{path.name}.{use}")
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    """A folder goes only if it is empty."""
+    for path in paths:
+        with contextlib.suppress(OSError):
+            path.rmdir() if path.is_dir() else path.unlink()

@@ -1,5 +1,6 @@
 """Proves that nothing private would be published."""
 
+import contextlib
 import re
 import zipfile
 from pathlib import Path
@@ -9,8 +10,9 @@ from ..grading.bundle import MANIFEST
 from ..grading.document import read_document
 from ..grading.upload import Rejected
 from .blame import shown
+from .cells import SourceCell, read_source
+from .course import Course, available
 from .editions import Edition
-from .source import Activity
 
 # Shorter code than this, such as `return total`, can stand anywhere without giving much away.
 TELLING_LENGTH = 25
@@ -22,7 +24,7 @@ def check_edition(edition: Edition) -> None:
     carried = {name: content.decode() for name, content in notebooks.payload.items()}
     own = {name: text for name, text in carried.items() if not name.startswith("forestlab/")}
     for place, text in {"the student notebook, outside the markers": visible, **own}.items():
-        if line := solution_in(activity, text):
+        if line := solution_in(activity.cells, text):
             raise UserError(
                 f"{activity.where(line)}: this solution also stands in {place}, where students can "
                 "read it. Remove it there, or word it differently."
@@ -53,9 +55,9 @@ def _quotes(text: str, value: float) -> bool:
     return any(abs(float(number) - value) <= 0.0005 for number in numbers)
 
 
-def solution_in(activity: Activity, text: str) -> int:
+def solution_in(cells: list[SourceCell], text: str) -> int:
     """The line of the first marked solution that stands whole in a text, or 0."""
-    for cell in activity.cells:
+    for cell in cells:
         for line, block in cell.blocks:
             code = [part.strip() for part in block if part.strip() and part.strip()[0] != "#"]
             if len("".join(code)) >= TELLING_LENGTH and all(part in text for part in code):
@@ -63,17 +65,23 @@ def solution_in(activity: Activity, text: str) -> int:
     return 0
 
 
-def check_folder(folder: Path, replaced: set[Path], activities: list[Activity]) -> None:
-    """The files that are in notebooks/ already, and would be published with the new ones."""
-    for path in sorted(folder.rglob("*")):
-        looked_at = path.is_file() and path not in replaced and ".git" not in path.parts
-        if looked_at and _is_private(path, activities):
+def check_folder(course: Course, folder: Path, known: set[Path]) -> None:
+    """The other files in notebooks/, which would be published with the new ones."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    others = [path for path in files if path not in known and ".git" not in path.parts]
+    sources = {}
+    for name, place in available(course.root).items() if others else ():
+        with contextlib.suppress(UserError):  # one that is half written is not being built
+            sources[name] = read_source(place).cells
+    cut_from = {one.name: one.activity for one in course.assignments}
+    for path in others:
+        if _is_private(path, sources, {name: name for name in sources} | cut_from):
             raise UserError(
                 f"{path} holds answers, and {folder.name}/ is what you publish. Move it elsewhere."
             )
 
 
-def _is_private(path: Path, activities: list[Activity]) -> bool:
+def _is_private(path: Path, sources: dict[str, list[SourceCell]], cut_from: dict[str, str]) -> bool:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             return MANIFEST in archive.namelist()
@@ -83,9 +91,9 @@ def _is_private(path: Path, activities: list[Activity]) -> bool:
         document = read_document(path.name, path.read_bytes())
     except Rejected:
         return False
+    if any(token.startswith("forestlab-receipt") for token in document.saved):
+        return True
     text = "\n".join(cell.source for cell in document.cells)
     # Another activity's handout may well give, as given code, what this one asks for.
-    named = [
-        a for a in activities if not document.variant or document.variant.startswith(f"{a.name}-")
-    ]
-    return any(solution_in(activity, text) for activity in named)
+    own = {source for name, source in cut_from.items() if document.variant.startswith(f"{name}-")}
+    return any(solution_in(sources[name], text) for name in own & sources.keys() or sources)

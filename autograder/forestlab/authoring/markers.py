@@ -1,8 +1,7 @@
 """Otter's solution markers: their mistakes, and the two versions of a cell that they describe."""
 
 import re
-
-from otter.assign.solutions import replace_solutions
+from collections.abc import Callable
 
 from ..errors import UserError
 from ..grading.writing import PLACEHOLDER
@@ -17,14 +16,14 @@ _PROSE_BEGIN, _PROSE_END = "<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->"
 
 
 def solution_blocks(
-    source: str, is_code: bool, path: str, first: int
+    source: str, is_code: bool, place: Callable[[int], str], first: int
 ) -> list[tuple[int, list[str]]]:
     """Each marked stretch of a cell, with its line in the file. `first` is the cell's own."""
     blocks: list[tuple[int, list[str]]] = []
     begin, end = ("# BEGIN SOLUTION", "# END SOLUTION") if is_code else (_PROSE_BEGIN, _PROSE_END)
     inside = False
     for number, line in enumerate(source.split("\n"), first):
-        where = f"{path}, line {number}"
+        where = place(number)
         if _BEGIN.fullmatch(line) if is_code else line.strip() == begin:
             if inside:
                 break
@@ -48,7 +47,7 @@ def solution_blocks(
             blocks[-1][1].append(line)
     if inside:
         raise UserError(
-            f"{path}, line {blocks[-1][0]}: `{begin}` is never closed. "
+            f"{place(blocks[-1][0])}: `{begin}` is never closed. "
             f"Add `{end}` after the answer, in the same cell."
         )
     return blocks
@@ -56,6 +55,8 @@ def solution_blocks(
 
 def for_students(source: str, is_code: bool) -> str:
     if is_code:
+        from otter.assign.solutions import replace_solutions  # slow to import
+
         return "\n".join(replace_solutions(source.split("\n"), "python"))
     return re.sub(f"(?s){_PROSE_BEGIN}.*?{_PROSE_END}", PLACEHOLDER, source)
 

@@ -16,11 +16,11 @@ from ..sandbox.launch import launcher
 from ..student.nbgrader import pack
 from . import leaks
 from .assemble import to_bytes
-from .course import Course
+from .cells import SourceCell
+from .course import Assignment, Course
 from .editions import Edition, make_editions
 from .files import render, replace_files
 from .lock import LOCK, read_lock
-from .source import SourceCell
 
 CONFIG = "nbgrader_config.py"
 # nbgrader acts on these words wherever in a line they stand.
@@ -30,7 +30,7 @@ MIN_TIMEOUT = 60
 
 
 def write_course(
-    course: Course, activities: list[str], sections: list[str], folder: Path, console: Console
+    course: Course, pairs: list[tuple[Assignment, str]], folder: Path, console: Console
 ) -> None:
     _check_folder(course, folder)
     config = _config(course)
@@ -39,7 +39,7 @@ def write_course(
     # With no address, a notebook gets no "Open in Colab" badge.
     course = replace(course, config=course.config.model_copy(update={"publish_url": ""}))
     with launcher(confined=False, many=True) as workers:
-        editions = make_editions(course, activities, sections, lock, workers, console)
+        editions = make_editions(course, pairs, lock, workers, console)
     files: dict[Path, bytes | None] = {course.root / LOCK: lock.to_bytes()}
     for edition in editions:
         leaks.check_edition(edition)
@@ -149,7 +149,7 @@ def _make_test(cell: NotebookNode, question: str, edition: Edition) -> None:
     """The hidden region comes first, so that one check runs every case and gives one verdict."""
     whole, public = edition.recording.variant.key.right, edition.recording.public.key.right
     hidden = {slot: value for slot, value in whole.items() if slot not in public}
-    packed = pack(edition.activity.tests[question], hidden)
+    packed = pack(edition.activity.tests[question].text, hidden)
     cell.source = (
         f'### BEGIN HIDDEN TESTS\ngrader.add_hidden("{question}", "{packed}")\n'
         f"### END HIDDEN TESTS\n{cell.source}"

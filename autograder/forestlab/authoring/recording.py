@@ -3,8 +3,8 @@
 import ast
 import re
 import sys
-import traceback
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from ..checking.compare import matches
@@ -18,13 +18,18 @@ from ..checking.typed import Typed
 from ..checking.variant import Variant
 from ..checking.verdict import Verdict, examine
 from ..errors import UserError
+from ..grading.writing import ANSWER, MEMBERS
 from ..sandbox.limits import TimeLimits
 from ..sandbox.operations import CELLS
 from ..sandbox.session import Remote, Session
 from ..sandbox.steps import run_cell
+from ..student.origins import statements_of
 from .attempts import Attempt, Mistake
 from .blame import shown
-from .source import Activity, SourceCell, parse
+from .cells import SourceCell, parse
+from .probes import fragile_cases, where_raised
+from .solution import Results, from_data, lines_of, result_of
+from .source import Activity
 
 
 @dataclass
@@ -54,7 +59,18 @@ class Recording:
     typed: dict[str, dict[str, float | str]]  # each question's typed answers, for staff
 
 
-def record(activity: Activity, section: str, session: Session, limits: TimeLimits) -> Recording:
+# What a mistake gives, by its question's file and its code, where no section's data comes into it.
+Learnt = dict[tuple[Path, str], tuple[str, Any] | None]
+
+
+def record(
+    activity: Activity,
+    section: str,
+    session: Session,
+    limits: TimeLimits,
+    computed: Results | None = None,
+    learnt: Learnt | None = None,
+) -> Recording:
     """Leaves the session holding the solved notebook."""
     key, name = Recorder(), f"{activity.name}-{section}"
     answers = {q: _marked_names(activity.answer_cell(q)) for q in activity.questions}
@@ -65,13 +81,23 @@ def record(activity: Activity, section: str, session: Session, limits: TimeLimit
         for node in (parse(cell.student).body if cell.answers else ())
         if isinstance(node, ast.FunctionDef) and node.name in answers[cell.answers]
     }
-    has_open_part = activity.open_from is not None
+    written = {cell.written for cell in activity.cells}
+    has_open_part = activity.open_from is not None and not (
+        activity.is_cut and ANSWER not in written
+    )
     variant = Variant(name, section, session.data, key, answers, results, skeletons, has_open_part)
     variant.prepared, variant.libraries = _prepared(activity), _libraries(activity)
     variant.cell_seconds, variant.total_seconds = limits.cell_seconds, limits.total_seconds
+    variant.lists_members = MEMBERS in written
+    spent, solved = 0.0, {}
     public_slots, typed, cells = [], {}, Remote(session, CELLS)
     for cell in activity.cells[: activity.open_from]:
-        run_solution(activity, cell, session)
+        spent += (seconds := run_solution(activity, cell, session, computed))
+        if seconds > limits.cell_seconds or spent > limits.total_seconds:
+            raise UserError(
+                f"{activity.where(cell.line)}: the solution takes {seconds:.0f} seconds here, and "
+                f"{spent:.0f} so far. Make it quicker, or raise the limits in course.toml."
+            )
         if question := cell.checks:
             results[question], known = [], set(key.right)
             _must_pass(activity, activity.public_questions[question], Env(cells, variant))
@@ -87,9 +113,14 @@ def record(activity: Activity, section: str, session: Session, limits: TimeLimit
             ]
             typed[question] = {name: key.typed[name] for name in env.asked if name in key.typed}
             answers[question] = _answers_read(activity, question, answers[question], env)
+            solved[question] = env
     variant.key = Key(key.right)
+    for question, env in solved.items():
+        variant.fragile += fragile_cases(activity, activity.questions[question], env)
     public = replace(variant, key=Key({slot: key.right[slot] for slot in public_slots}))
-    variant.key.wrong = public.key.wrong = _learn_mistakes(activity, public, session)
+    variant.key.wrong = public.key.wrong = _learn_mistakes(
+        activity, public, session, {} if learnt is None else learnt
+    )
     return Recording(variant, public, typed)
 
 
@@ -127,34 +158,65 @@ def try_attempt(
     return verdict
 
 
-def _learn_mistakes(activity: Activity, public: Variant, session: Session) -> dict[str, Any]:
+def _learn_mistakes(
+    activity: Activity, public: Variant, session: Session, learnt: Learnt
+) -> dict[str, Any]:
     wrong: dict[str, list[dict[str, Any]]] = {}
-    for attempt in activity.attempts:
-        if isinstance(attempt, Mistake):
+    varying = from_data(lines_of(activity.source), public.data)
+    for attempt in (attempt for attempt in activity.attempts if isinstance(attempt, Mistake)):
+        code = attempt.cells(public.results[attempt.question])[0]
+        which = activity.test_path(attempt.question), code
+        # One that passes or raises has no output to know it by; `forestlab check` reports it.
+        if not (evidence := learnt.get(which)):
             question = activity.public_questions[attempt.question]
-            # One that passes or raises has no output to know it by; `forestlab check` reports it.
-            if evidence := try_attempt(attempt, question, public, session).evidence:
-                known = {"name": attempt.name, "hint": attempt.hint, "value": steady(evidence[1])}
-                wrong.setdefault(evidence[0], []).append(known)
+            evidence = try_attempt(attempt, question, public, session).evidence
+        if evidence:
+            if evidence[0].startswith(Kind.CALL) and varying.isdisjoint(_globals_in(code)):
+                learnt[which] = evidence
+            known = {"name": attempt.name, "hint": attempt.hint, "value": steady(evidence[1])}
+            wrong.setdefault(evidence[0], []).append(known)
     return wrong
 
 
-def run_solution(activity: Activity, cell: SourceCell, session: Session) -> None:
+def _globals_in(code: str) -> set[str]:
+    names = [statement.names for statement in statements_of(code)]
+    return {name for one in names for name in one.reads | one.later}
+
+
+def run_solution(
+    activity: Activity, cell: SourceCell, session: Session, computed: Results | None = None
+) -> float:
+    """Gives the CPU seconds that the cell takes, with those of results that are known already."""
     if not cell.is_code:
-        return
-    for step in run_cell(session, "this cell", cell.solution, ready=True):
+        return 0
+    session.revive()
+    lines, seconds = cell.solution.split("\n"), -session.cpu
+    body = parse(cell.solution).body
+    for node in body:
+        stands_alone = lines[node.lineno - 1].startswith(f"{result_of(node)} = ")
+        if stands_alone and (known := (computed or {}).get(result_of(node))):
+            session.ask("supply", {result_of(node): known[0]}, remember=True)
+            span = slice(node.lineno - 1, node.end_lineno)
+            lines[span], seconds = [""] * len(lines[span]), seconds + known[1]
+    # A demonstration is left to the kernel, unless something else reads what it sets.
+    waiting = (node for node in body if isinstance(node, ast.If))
+    sets = {name for node in waiting for name in names_in(node).binds}
+    others = [other.solution for other in activity.cells if other.is_code and other is not cell]
+    others += [str(attempt.code) for attempt in activity.attempts]
+    others += [test.text for test in activity.tests.values()]
+    ready = bool(sets) and not sets.isdisjoint(re.findall(r"\w+", " ".join(others)))
+    for step in run_cell(session, "this cell", "\n".join(lines), ready):
         if step.problem:
             raise UserError(f"{activity.where(cell.line)}: the solution fails. {step.problem}")
+    return seconds + session.cpu
 
 
 def _must_pass(activity: Activity, question: Question, env: Env) -> None:
     verdict = examine(question, env)
     path = activity.test_path(question.name)
     if error := verdict.error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno or 1 for frame in frames if frame.filename == str(path)]
-        cause = f"{type(error).__name__}: {error}"
-        raise UserError(f"{shown(path)}, line {(lines or [1])[-1]}: the check fails with {cause}")
+        place = where_raised(activity, question.name, error)
+        raise UserError(f"{place}: the check fails with {type(error).__name__}: {error}")
     where = activity.where(activity.answer_cell(question.name).line)
     if not verdict.correct:
         raise UserError(f"{where}: the solution fails {shown(path)}. {' '.join(verdict.lines())}")

@@ -1,31 +1,50 @@
 """Tries seeds for one data set of one section, until every lesson shows."""
 
 import hashlib
+import json
+import re
 import warnings
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ..checking.plain import MAX_VALUES, digest, encode, is_whole
 from ..errors import UserError
 from .blame import blame, run_script, shown
+from .cells import Source
 from .draws import Draw
 from .lock import LOCK, Entry
+from .solution import Results, lines_of
+
+TABLES = "tables"  # the draw of what is loaded straight from data/
 
 
 @dataclass(frozen=True)
 class Search:
-    folder: Path
+    source: Source
     data_folders: list[Path]
     course: str
     section: str
     draw: str
+    tables: tuple[str, ...] = ()
     locked: Entry | None = None
     after: int = 0  # how many candidates have been tried already
     taken: frozenset[tuple[str, str]] = frozenset()  # the other sections' distinct values
+
+    @property
+    def folder(self) -> Path:
+        return self.source.path.parent
+
+    def drawer(self) -> tuple[type[Draw], Callable[[int], Draw]]:
+        """The class, and what makes one of it from a seed."""
+        kind = _tables(self.tables) if self.tables else draws_of(self.folder)[self.draw]
+        lines = lines_of(self.source)
+        return kind, lambda seed: kind(seed, self.data_folders, lines)
 
 
 @dataclass(frozen=True)
@@ -34,10 +53,13 @@ class Found:
     data: dict[str, Any]  # encoded
     facts: dict[str, str]
     lessons: list[str]
+    computed: Results
 
 
 def draws_of(folder: Path) -> dict[str, type[Draw]]:
     path = folder / "variant.py"
+    if not path.exists():
+        return {}
     classes = {
         name.casefold(): item
         for name, item in run_script(path).items()
@@ -48,21 +70,29 @@ def draws_of(folder: Path) -> dict[str, type[Draw]]:
     return classes
 
 
+def _tables(names: tuple[str, ...]) -> type[Draw]:
+    class Tables(Draw):
+        def draw(self) -> dict[str, Any]:
+            return {name: self.table(f"{name}.csv") for name in names}
+
+    return Tables
+
+
 def screen(search: Search) -> Found:
-    kind = draws_of(search.folder)[search.draw]
     with blame(search.folder / "variant.py"), threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return _confirm(kind, search, search.locked) if search.locked else _search(kind, search)
+        return _confirm(search, search.locked) if search.locked else _search(search)
 
 
-def _search(kind: type[Draw], search: Search) -> Found:
+def _search(search: Search) -> Found:
+    kind, drawn = search.drawer()
     failures: Counter[str] = Counter()
     for tried in range(search.after + 1, kind.tries + 1):
         names = f"{search.course}/{search.folder.name}/{search.section}/{search.draw}/{tried}"
         seed = int.from_bytes(hashlib.sha256(names.encode()).digest()[:4]) % 1_000_000
-        draw = kind(seed, search.data_folders)
+        draw = drawn(seed)
         if not (failed := _failed_lesson(draw)):
-            found = _found(draw, tried)
+            found = found_in(draw, tried)
             shared = sorted(search.taken & found.entry.distinct.items())
             if not shared:
                 return found
@@ -79,9 +109,9 @@ def _search(kind: type[Draw], search: Search) -> Found:
     )
 
 
-def _confirm(kind: type[Draw], search: Search, locked: Entry) -> Found:
-    draw = kind(locked.seed, search.data_folders)
-    found = _found(draw, locked.tried)
+def _confirm(search: Search, locked: Entry) -> Found:
+    draw = search.drawer()[1](locked.seed)
+    found = found_in(draw, locked.tried)
     changed = [name for name, now in found.entry.data.items() if locked.data.get(name, now) != now]
     if changed:
         problem = f"now gives another {changed[0]}"
@@ -101,16 +131,12 @@ def _failed_lesson(draw: Draw) -> str:
     return next((vars(method)["claim"] for method in draw.lessons() if not method(draw)), "")
 
 
-def _found(draw: Draw, tried: int) -> Found:
+def found_in(draw: Draw, tried: int) -> Found:
     values = vars(draw.data)
     data = {name: encode(value) for name, value in values.items()}
     for name, encoded in data.items():
         if not is_whole(encoded):
-            raise UserError(
-                f"variant.py: {type(draw).__name__} draws {name}, which cannot travel in a "
-                "notebook. Give numbers, text, lists, arrays or tables of those, up to "
-                f"{MAX_VALUES:,} values."
-            )
+            raise UserError(f"variant.py: {type(draw).__name__} draws {_unfit(name, values[name])}")
     entry = Entry(
         seed=draw.seed,
         tried=tried,
@@ -121,4 +147,22 @@ def _found(draw: Draw, tried: int) -> Found:
         name: value for name, value in values.items() if isinstance(value, int | float | str | list)
     }
     facts = {name: str(value) for name, value in (quotable | draw.facts()).items()}
-    return Found(entry, data, facts, [vars(method)["claim"] for method in draw.lessons()])
+    return Found(
+        entry, data, facts, [vars(method)["claim"] for method in draw.lessons()], draw.computed
+    )
+
+
+def _unfit(name: str, value: Any) -> str:
+    """What it is in a variable that cannot travel, and what to use instead."""
+    parts = value.items() if isinstance(value, pd.DataFrame | dict) else ()
+    for label, part in parts:
+        if not is_whole(encode(part)):
+            return _unfit(f"{name}[{label!r}]", part)
+    kind = re.findall(r'"opaque": "([^"]*)"', json.dumps(encode(value)))[0]
+    instead = {
+        "Period": "Use `.dt.to_timestamp()`, or `.astype(str)`.",
+        "Interval": "Give `pd.cut` its `labels=`, or use `.astype(str)`.",
+    }.get(kind, "Give numbers, text, dates or categories, or lists, arrays or tables of those.")
+    if "too large" in kind:
+        return f"{name}, which is too large to travel. Keep it under {MAX_VALUES:,} values."
+    return f"{name}, which holds a {kind}, and that cannot travel in a notebook. {instead}"

@@ -2,54 +2,51 @@
 
 import ast
 import re
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import jupytext
-from IPython.core.inputtransformer2 import TransformerManager
-
-from ..checking.questions import Question, read_question
+from ..checking.questions import Question
 from ..errors import UserError
-from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
-from . import markers
-from .attempts import Attempt
-from .blame import blame, run_script, shown
+from .attempts import Attempt, Edit
+from .blame import run_script, shown
+from .cells import Source, SourceCell, parse, read_source
 from .course import read_text
+from .otter_files import OtterFile, read_test
 
 CHECK = re.compile(r"""^grader\.check\(["'](\w+)["']\)""", re.MULTILINE)
 
 
 @dataclass
-class SourceCell:
-    line: int  # of its first line in activity.py
-    is_code: bool
-    student: str
-    solution: str
-    blocks: list[tuple[int, list[str]]]
-    tags: list[str]
-    answers: str = ""  # the question, in an answer cell
-    checks: str = ""  # the question, in a check cell
-    written: str = ""  # what the group writes here, in a cell of the open part
-
-
-@dataclass
 class Activity:
-    name: str
-    folder: Path
+    name: str  # an assignment's, once it is cut
+    source: Source
     title: str
     cells: list[SourceCell]
-    tests: dict[str, str] = field(default_factory=dict)  # each question's test file, in order
-    public_tests: dict[str, str] = field(default_factory=dict)
-    questions: dict[str, Question] = field(default_factory=dict)
-    public_questions: dict[str, Question] = field(default_factory=dict)
+    tests: dict[str, OtterFile] = field(default_factory=dict)  # by question, in order
+    public_tests: dict[str, OtterFile] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
+    is_cut: bool = False  # it lacks some of the source's parts
+
+    @property
+    def folder(self) -> Path:
+        return self.source.path.parent
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        return {name: test.question for name, test in self.tests.items()}
+
+    @property
+    def public_questions(self) -> dict[str, Question]:
+        return {name: test.question for name, test in self.public_tests.items()}
 
     def where(self, line: int) -> str:
-        return f"{shown(self.folder / 'activity.py')}, line {line}"
+        return self.source.where(line)
 
     def test_path(self, question: str) -> Path:
         return self.folder / "tests" / f"{question}.py"
+
+    def read_test(self, name: str, points: float | None = None) -> None:
+        self.tests[name], self.public_tests[name] = read_test(self.test_path(name), points)
 
     def answer_cell(self, question: str) -> SourceCell:
         return next(cell for cell in self.cells if cell.answers == question)
@@ -78,96 +75,35 @@ class Activity:
         ]
 
 
-def parse(source: str) -> ast.Module:
-    return ast.parse(TransformerManager().transform_cell(source))
-
-
-def read_activity(folder: Path) -> Activity:
-    path = folder / "activity.py"
-    cells = _read_cells(path)
+def read_activity(folder: Path, until: str = "") -> Activity:
+    """`until` names a question after which to stop, for an author who has got no further."""
+    source = read_source(folder)
+    cells = source.cells
+    if until:
+        ends = (at for at, cell in enumerate(cells, 1) if until in CHECK.findall(cell.solution))
+        cells = cells[: next(ends, len(cells))]
     heading = re.match(r"# (.+)", cells[0].student) if cells and not cells[0].is_code else None
     if not heading:
-        raise UserError(
-            f"{shown(path)}, line 1: start with `# %% [markdown]`, and under it `# # Title`."
-        )
-    activity = Activity(folder.name, folder, heading[1].strip(), cells)
+        script = "`# %% [markdown]`, and under it `# # Title`"
+        start = "a Markdown cell that begins `# Title`" if source.starts else script
+        raise UserError(f"{source.where(1)}: start with {start}.")
+    activity = Activity(folder.name, source, heading[1].strip(), cells)
     _pair_answers_with_checks(activity)
-    for cell in cells:
-        if cell.checks:
-            _read_test(activity, cell)
+    for cell in (cell for cell in cells if cell.checks):
+        if not (path := activity.test_path(cell.checks)).is_file():
+            where = activity.where(cell.line)
+            raise UserError(f"{where}: {cell.checks} has no check. Write {shown(path)}.")
+        activity.read_test(cell.checks)
     for file in sorted(folder.glob("tests/q*.py")):
-        if file.stem not in activity.tests:
+        if file.stem not in activity.tests and not until:
             raise UserError(
-                f"{shown(file)}, line 1: no cell of activity.py runs this check. "
+                f"{shown(file)}, line 1: no cell of {source.path.name} runs this check. "
                 f'Add a `grader.check("{file.stem}")` cell after its answer, or remove the file.'
             )
     if not activity.tests:
         raise UserError(f"{activity.where(1)}: there is no question. Add an answer and its check.")
-    _read_attempts(activity)
+    _read_attempts(activity, bool(until))
     return activity
-
-
-def _read_cells(path: Path) -> list[SourceCell]:
-    text = read_text(path)
-    lines = text.split("\n")
-    cells: list[SourceCell] = []
-    at = 0
-    for cell in jupytext.reads(text, fmt="py:percent").cells:
-        # jupytext keeps no line numbers, so find each cell's first line below the last cell.
-        first = cell.source.split("\n")[0].strip()
-        below = (
-            n for n in range(at, len(lines)) if first in (lines[n].strip(), lines[n][2:].strip())
-        )
-        line = next(below, at) + 1
-        at = line + cell.source.count("\n")
-        if not cell.source.strip():
-            continue
-        is_code = cell.cell_type == "code"
-        blocks = markers.solution_blocks(cell.source, is_code, shown(path), line)
-        student = markers.for_students(cell.source, is_code)
-        solution = markers.filled_in(cell.source, is_code)
-        if is_code:
-            _must_parse(cell.source, f"{shown(path)}, line {{}}: {{}}. Mend the code.", line)
-            mend = "For an answer of several lines, use `# BEGIN SOLUTION` and `# END SOLUTION`."
-            broken = "without its solution this cell is not Python"
-            _must_parse(student, f"{shown(path)}, line {{}}: {broken} ({{}}). {mend}", line)
-        tags = list(cell.metadata.get("tags", []))
-        whole = SourceCell(line, is_code, student, solution, blocks, tags)
-        if not is_code and any("open" in other.tags for other in (*cells, whole)):
-            cells += _split_at_answers(whole, cell.source, cells[-1] if cells else whole)
-        else:
-            cells.append(whole)
-    return cells
-
-
-def _split_at_answers(whole: SourceCell, source: str, above: SourceCell) -> list[SourceCell]:
-    """Gives each written answer a cell of its own, and marks it and our text around it."""
-    cells: list[SourceCell] = []
-    for text, block in zip_longest(markers.around_answers(source), whole.blocks):
-        if text := text.strip():
-            given = f"{mark(GIVEN)}\n\n{text}"
-            cells.append(above := SourceCell(whole.line, False, given, given, [], whole.tags))
-        if not block:
-            break
-        if above.is_code or above.written or not above.student.startswith(mark(GIVEN)):
-            cells.append(
-                above := SourceCell(block[0], False, mark(GIVEN), mark(GIVEN), [], whole.tags)
-            )
-        prompt = above.student.rpartition("\n")[2]
-        is_members = MEMBERS in whole.tags or names_members(prompt)
-        kind = MEMBERS if is_members and ANSWER not in whole.tags else ANSWER
-        above.student = above.solution = f"{above.student} {mark(kind, prompt)}"
-        sample = "\n".join(block[1])
-        above = SourceCell(block[0], False, PLACEHOLDER, sample, [block], whole.tags, written=kind)
-        cells.append(above)
-    return cells
-
-
-def _must_parse(source: str, complaint: str, first: int) -> None:
-    try:
-        parse(source)
-    except SyntaxError as error:
-        raise UserError(complaint.format(first + (error.lineno or 1) - 1, error.msg)) from None
 
 
 def _pair_answers_with_checks(activity: Activity) -> None:
@@ -203,40 +139,7 @@ def _pair_answers_with_checks(activity: Activity) -> None:
         )
 
 
-def _read_test(activity: Activity, cell: SourceCell) -> None:
-    name, path = cell.checks, activity.test_path(cell.checks)
-    if not path.is_file():
-        raise UserError(f"{activity.where(cell.line)}: {name} has no check. Write {shown(path)}.")
-    source = read_text(path)
-    with blame(path):
-        question = read_question(source, str(path))
-    declared = question.cases[0].test_func.__globals__
-    for key, value in (("name", name), ("OK_FORMAT", False), ("all_or_nothing", True)):
-        if declared.get(key) != value:
-            raise UserError(f"{shown(path)}, line 1: the file must set `{key} = {value!r}`.")
-    if not isinstance(question.points, int | float) or not 0 < question.points < 1e6:
-        raise UserError(f"{shown(path)}, line 1: set `points` to one number above 0.")
-    if question.cases[0].hidden:
-        raise UserError(f"{shown(path)}, line 1: every case is hidden. Make at least one public.")
-    activity.tests[name], activity.questions[name] = source, question
-    activity.public_tests[name] = _without_hidden_cases(source, question)
-    with blame(path):
-        activity.public_questions[name] = read_question(activity.public_tests[name], str(path))
-
-
-def _without_hidden_cases(source: str, question: Question) -> str:
-    """Blanks their lines and the comments above them, so that line numbers still hold."""
-    hidden = {case.test_func.__name__ for case in question.cases if case.hidden}
-    lines, previous_end = source.split("\n"), 0
-    for node in ast.parse(source).body:
-        end = node.end_lineno or node.lineno
-        if isinstance(node, ast.FunctionDef) and node.name in hidden:
-            lines[previous_end:end] = [""] * (end - previous_end)
-        previous_end = end
-    return "\n".join(lines)
-
-
-def _read_attempts(activity: Activity) -> None:
+def _read_attempts(activity: Activity, unfinished: bool) -> None:
     path = activity.folder / "attempts.py"
     if not path.exists():
         return
@@ -244,9 +147,16 @@ def _read_attempts(activity: Activity) -> None:
     if not isinstance(attempts, list) or not all(isinstance(item, Attempt) for item in attempts):
         raise UserError(f"{shown(path)}: set ATTEMPTS to a list of Mistake, Wrong and Right.")
     for attempt in attempts:
+        which = f"{shown(path)}: {attempt.name!r} is for {attempt.question}"
         if attempt.question not in activity.tests:
-            raise UserError(
-                f"{shown(path)}: {attempt.name!r} is for {attempt.question}, which is not a "
-                f"question. They are: {', '.join(activity.tests)}."
-            )
-    activity.attempts = attempts
+            if unfinished:
+                continue
+            listed = ", ".join(activity.tests)
+            raise UserError(f"{which}, which is not a question. They are: {listed}.")
+        if isinstance(attempt.code, Edit):
+            try:
+                code = attempt.code.apply(activity.answer_cell(attempt.question).solution)
+            except ValueError as problem:
+                raise UserError(f"{which}, whose answer {problem}. Mend the edit.") from None
+            attempt = replace(attempt, code=code)
+        activity.attempts.append(attempt)

@@ -17,8 +17,8 @@ SAMPLE = 50  # lines by which the separator and the header are found
 
 def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
     where = f"data/{path.name}"
-    # A spreadsheet's empty rows would turn whole numbers into floats.
-    text = re.sub(r"(?m)^[,;\t| ]+$", "", read_text(path))
+    # A spreadsheet's empty rows, or a Markdown fence, would turn whole numbers into floats.
+    text = re.sub(r"(?m)^([,;\t| ]+|\s*(```|~~~)\w*\s*)$", "", read_text(path))
     try:
         table = pd.read_csv(io.StringIO(text), **_layout(text) | options)
     except (ValueError, csv.Error) as error:

@@ -8,20 +8,19 @@ from rich.console import Console
 from ..checking.verdict import State
 from ..sandbox.launch import Launcher, launcher
 from .attempts import Attempt, Mistake, Right, Wrong
-from .course import Course
-from .editions import Edition, author_session, in_parallel, make_editions
+from .course import Assignment, Course
+from .editions import Edition, author_session, make_editions
 from .kernel import boxes, execute
 from .lock import read_lock
+from .progress import in_parallel
 from .recording import run_solution, try_attempt
 
 Seen = tuple[str, str]  # a verdict's state and its text
 
 
-def check(course: Course, activities: list[str], sections: list[str], console: Console) -> bool:
+def check(course: Course, pairs: list[tuple[Assignment, str]], console: Console) -> bool:
     with launcher(confined=False, many=True) as workers:
-        editions = make_editions(
-            course, activities, sections, read_lock(course.root), workers, console
-        )
+        editions = make_editions(course, pairs, read_lock(course.root), workers, console)
         jobs = [(place, edition) for edition in editions for place in ("notebook", "grader")]
         seen = in_parallel(
             "Trying the attempts",
@@ -47,6 +46,7 @@ def check(course: Course, activities: list[str], sections: list[str], console: C
         counts = f"{len(attempts) - right} wrong and {right} right attempts"
         outcome = "problems:" if problems else "all as expected."
         lines = [f"{edition.name}: {counts}, {outcome}", *dict.fromkeys(problems), *_thin(edition)]
+        lines += [f"Note: {note}" for note in edition.notes]
         console.print("\n  ".join(lines), markup=False, highlight=False, soft_wrap=True)
         sound = sound and not problems
     return sound

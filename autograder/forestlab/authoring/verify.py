@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from nbformat import NotebookNode
+from rich.console import Console
 
 from ..checking.verdict import State
 from ..errors import UserError
@@ -11,15 +12,48 @@ from ..grading.bundle import Bundle
 from ..grading.grade import grade
 from ..grading.render import overview
 from ..grading.results import Result, Source
-from ..sandbox.launch import Launcher
+from ..sandbox.launch import Launcher, launcher
 from . import leaks
+from .answer_sheet import annotate, sheet_of
 from .assemble import to_bytes
+from .autograder import autograder_zip
 from .blame import shown
-from .editions import Edition
+from .cache import Built
+from .course import Assignment, Course
+from .editions import Edition, make_editions
 from .kernel import boxes, execute
+from .lock import Lock
+from .progress import in_parallel
 
 
-def verify(edition: Edition, autograder: bytes, launcher: Launcher) -> NotebookNode:
+def prove_all(
+    course: Course, stale: list[tuple[Assignment, str, str]], lock: Lock, console: Console
+) -> list[Built]:
+    """For each assignment, section and fingerprint. Seeds that are new go into `lock`."""
+    if not stale:
+        return []
+
+    def prove(at: int) -> Built:
+        edition = editions[at]
+        autograder = autograder_zip(course, edition)
+        solution = _verify(edition, autograder, workers)
+        annotate(solution, edition)
+        return Built(
+            fingerprint=stale[at][2],
+            seeds={name: found.entry for name, found in edition.draws.items()},
+            student=to_bytes(edition.notebooks.student),
+            solution=to_bytes(solution),
+            autograder=autograder,
+            sheet=sheet_of(edition, solution),
+            notes=edition.notes,
+        )
+
+    with launcher(confined=False, many=True) as workers:
+        editions = make_editions(course, [one[:2] for one in stale], lock, workers, console)
+        return in_parallel("Proving solutions and blanks", prove, [*range(len(stale))], console)
+
+
+def _verify(edition: Edition, autograder: bytes, launcher: Launcher) -> NotebookNode:
     """Returns the solution, executed."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "autograder.zip").write_bytes(autograder)
@@ -30,11 +64,10 @@ def verify(edition: Edition, autograder: bytes, launcher: Launcher) -> NotebookN
 
     _blank_scores_nothing(edition, graded(edition.notebooks.student))
     leaks.check_edition(edition)
-    # It has no outputs yet, so its cells run: a receipt's stored results would prove less.
-    _solution_scores_everything(edition, graded(edition.notebooks.solution), Source.CELLS)
+    # Its cells run afresh, and each check holds their results against the key.
     executed = execute(edition.notebooks.solution)
     _runs_green(edition, executed)
-    _solution_scores_everything(edition, graded(executed), Source.RECEIPT)
+    _solution_scores_everything(edition, graded(executed))
     return executed
 
 
@@ -57,14 +90,14 @@ def _blank_scores_nothing(edition: Edition, result: Result) -> None:
         )
 
 
-def _solution_scores_everything(edition: Edition, result: Result, source: Source) -> None:
+def _solution_scores_everything(edition: Edition, result: Result) -> None:
     for question, mark in result.marks.items():
-        if not mark.score or mark.source is not source:
+        if mark.state is not State.CORRECT or mark.source is not Source.RECEIPT:
             where = edition.activity.where(edition.activity.answer_cell(question).line)
             details = "\n".join([*mark.lines, overview(result), *result.tracebacks])
             raise UserError(
                 f"{where}: the {edition.name} solution fails {question} when it is run again from "
-                f"its {source}. Seed whatever is random in it, or raise the limits in course.toml."
+                "its receipt. Seed whatever is random in it, or raise the limits in course.toml."
                 f"\n{details}"
             )
 

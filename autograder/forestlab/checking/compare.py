@@ -1,5 +1,6 @@
 """Whether an answer equals the key's, whatever container it came in."""
 
+import datetime
 import math
 import numbers
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .plain import Opaque, has_default_labels
+from .plain import TIMES, Opaque, has_default_labels
 
 # Wide enough for float32 and for sums in another order; too narrow for a rounded result, which
 # could pass the public cases by luck and then fail a hidden one.
@@ -40,7 +41,7 @@ def conform(got: Any, like: Any) -> Any:
     if isinstance(like, frozenset):
         return _as_set(got, like)
     if isinstance(like, np.ndarray) and like.ndim:
-        return np.array(conform(got, like.tolist()))
+        return np.array(conform(got, list(like) if like.dtype.kind in "Mm" else like.tolist()))
     if isinstance(like, list | tuple):
         items = _items(got, like)
         return type(like)(_part(items[at], model, at) for at, model in enumerate(like))
@@ -63,12 +64,17 @@ def _unwrap(value: Any) -> Any:
             value = next(iter(value))
         else:
             break
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return pd.Timedelta(value)
+    if isinstance(value, TIMES):  # so that a date equals its midnight
+        return pd.Timestamp(value)
     return value.item() if isinstance(value, np.generic) else value
 
 
 def _as_scalar(got: Any, like: Any) -> Any:
     got = _unwrap(got)
-    if isinstance(got, str if isinstance(like, str) else numbers.Real) or got is like is None:
+    kind = str if isinstance(like, str) else TIMES if isinstance(like, TIMES) else numbers.Real
+    if isinstance(got, kind) or got is like is None:
         return got
     raise _wrong_form(got, like)
 
@@ -91,7 +97,7 @@ def _items(got: Any, like: Any) -> list[Any]:
 
 
 def _label(label: Any) -> str:
-    return str(label).strip().casefold()
+    return str(_unwrap(label) if isinstance(label, TIMES) else label).strip().casefold()
 
 
 def _by_label(got: Any, labels: Any) -> list[Any] | None:
@@ -206,7 +212,7 @@ def _equal(got: Any, want: Any, tolerance: float) -> bool:
         return both_missing or math.isclose(got, want, rel_tol=TOLERANCE, abs_tol=tolerance)
     if isinstance(want, str):
         return _label(got) == _label(want)
-    return bool(got == want)
+    return got is want is pd.NaT or bool(got == want)
 
 
 def matches(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:
@@ -232,11 +238,17 @@ def describe(value: Any) -> str:
         return f"a {value.kind}"
     if isinstance(value, str):
         return "text"
+    if isinstance(value, TIMES):
+        return "a duration" if isinstance(value, datetime.timedelta) else "a date"
     return "one number" if isinstance(value, numbers.Real | np.bool_) else preview(value)
 
 
 def preview(value: Any, digits: int = 4) -> str:
     """A value as it reads best in a one-line message."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "Mm" and value.ndim:
+        value = list(value)
+    if isinstance(value, TIMES):
+        return str(_unwrap(value)).removesuffix(" 00:00:00")
     if isinstance(value, np.ndarray | np.generic | pd.Series):
         value = value.tolist()
     if isinstance(value, list | tuple | frozenset | dict):

@@ -85,6 +85,7 @@ class Env:
     variant: Variant
     hidden: bool = False  # whether the case now running is a hidden one
     asked: dict[str, Any] = field(default_factory=dict)  # every name looked at, with what was there
+    touched: set[str] = field(default_factory=set)  # those that the running case has looked at
     results: dict[str, Any] = field(default_factory=dict)  # right results, in the key's form
     stale: dict[str, str] = field(default_factory=dict)  # those not in place, with their lines
     inputs: list[str] = field(default_factory=list)  # the section's variables that they come from
@@ -99,6 +100,7 @@ class Env:
         return cls(Workspace(env, {}), variant)
 
     def get(self, name: str, default: Any = None) -> Any:
+        self.touched.add(name)
         if name not in self.asked:
             self.asked[name] = self._look(name)
         return default if self.asked[name] is MISSING else self.asked[name]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from .plain import digest, encode
+from .plain import digest, encode, without
 
 
 class Kind(StrEnum):
@@ -31,7 +31,8 @@ class Key:
     wrong: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
     def id_of(self, slot: Slot) -> str:
-        inputs = digest(_without_dtypes(encode(slot.args))) if slot.kind is Kind.CALL else ""
+        # The same test file makes int32 arrays on Windows and int64 ones elsewhere.
+        inputs = digest(without(encode(slot.args), "dtype")) if slot.kind is Kind.CALL else ""
         return f"{slot.kind}/{slot.name}/{inputs}"
 
     def expected(self, slot: Slot, observed: Any) -> Any:
@@ -45,10 +46,3 @@ class Key:
         """All that the solution gave for one name, or for any."""
         start = f"{kind}/{name}/" if name else f"{kind}/"
         return [value for slot, value in self.right.items() if slot.startswith(start)]
-
-
-def _without_dtypes(encoded: Any) -> Any:
-    """The same test file makes int32 arrays on Windows and int64 ones elsewhere."""
-    if isinstance(encoded, dict):
-        return {key: _without_dtypes(item) for key, item in encoded.items() if key != "dtype"}
-    return list(map(_without_dtypes, encoded)) if isinstance(encoded, list) else encoded

@@ -4,6 +4,7 @@ Nothing here is pickled, and no class of the student's survives the trip, so an 
 claims to equal everything arrives as an `Opaque` that equals nothing.
 """
 
+import datetime
 import hashlib
 import json
 import math
@@ -13,6 +14,7 @@ from collections.abc import KeysView, Mapping, ValuesView
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -20,6 +22,7 @@ import pandas as pd
 MAX_VALUES = 250_000
 MAX_DEPTH = 60
 NUMERIC_KINDS = "biuf"
+TIMES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +66,10 @@ class _Encoder:
             return None
         if value is ...:
             return {"blank": True}
+        if value is pd.NA:
+            return math.nan
+        if isinstance(value, TIMES):  # before the numbers, which np.timedelta64 is one of
+            return _time(value)
         if isinstance(value, bool | np.bool_):
             return bool(value)
         if isinstance(value, numbers.Integral):
@@ -86,25 +93,54 @@ class _Encoder:
             return self.array(np.asarray(value), depth)
         if isinstance(value, pd.Series):
             return {
-                "series": self.array(value.to_numpy(), depth),
+                "series": self.column(value, depth),
                 "index": self.index(value.index, depth),
                 "name": self.encode(value.name, depth + 1),
             }
         if isinstance(value, pd.DataFrame):
             return {
-                "frame": [self.array(column.to_numpy(), depth) for _, column in value.items()],
+                "frame": [self.column(column, depth) for _, column in value.items()],
                 "columns": self.each(value.columns, depth),
                 "index": self.index(value.index, depth),
                 "index name": self.encode(value.index.name, depth + 1),
             }
         return {"opaque": type(value).__name__}
 
+    def column(self, column: pd.Series, depth: int) -> dict[str, Any]:
+        encoded = self.array(column.to_numpy(), depth)
+        if isinstance(column.dtype, pd.DatetimeTZDtype):
+            encoded["dtype"] = "dates"
+        elif isinstance(column.dtype, pd.CategoricalDtype):
+            categories = self.each(column.dtype.categories, depth)
+            if is_whole(categories):
+                encoded["categories"] = [categories, bool(column.dtype.ordered)]
+        return encoded
+
     def array(self, array: np.ndarray, depth: int) -> dict[str, Any]:
         self.spend(array.size)
+        if dtype := {"M": "dates", "m": "durations"}.get(array.dtype.kind):
+            items = [_time(item) for item in array.ravel()]
+            return {"array": items, "shape": list(array.shape), "dtype": dtype}
         values = array.ravel().tolist()
         if array.dtype.kind in NUMERIC_KINDS and array.dtype.itemsize <= 8:
             return {"array": values, "shape": list(array.shape), "dtype": array.dtype.name}
         return {"array": self.each(values, depth), "shape": list(array.shape), "dtype": "object"}
+
+
+def _time(value: Any) -> dict[str, Any]:
+    """In a form that does not depend on the unit, which differs between pandas' versions."""
+    try:
+        if pd.isna(value):
+            return {"time": "NaT", "zone": ""}
+        if isinstance(value, datetime.timedelta | np.timedelta64):
+            return {"nanoseconds": int(pd.Timedelta(value).as_unit("ns").value)}
+        if type(value) is datetime.date:
+            return {"date": value.isoformat()}
+        stamp = pd.Timestamp(value)
+    except (ValueError, OverflowError):
+        return {"opaque": "date or duration that is out of range"}
+    zone = getattr(stamp.tzinfo, "key", "") or getattr(stamp.tzinfo, "zone", "")
+    return {"time": stamp.isoformat(), "zone": "" if zone == "UTC" else zone or ""}
 
 
 def has_default_labels(index: pd.Index) -> bool:
@@ -140,6 +176,15 @@ def _decode(encoded: Any, depth: int) -> Any:
             return ...
         case {"opaque": str(kind)}:
             return Opaque(kind[:80])
+        case {"date": str(text)}:
+            return datetime.date.fromisoformat(text)
+        case {"time": str(text), "zone": str(zone)} if text == "NaT" or text[:4].isdigit():
+            return pd.Timestamp(text).tz_convert(ZoneInfo(zone)) if zone else pd.Timestamp(text)
+        case {"nanoseconds": int(count)}:
+            return pd.Timedelta(count)
+        case {"array": _, "categories": [list(categories), bool(ordered)], **rest}:
+            values = one({"array": encoded["array"], **rest})
+            return pd.Categorical(values, one(categories), ordered)
         case {"tuple": list(items)}:
             return tuple(map(one, items))
         case {"set": list(items)}:
@@ -152,6 +197,11 @@ def _decode(encoded: Any, depth: int) -> Any:
                 raise ValueError("too large")
             if dtype == "object":
                 return np.fromiter(map(one, items), object, len(items)).reshape(shape)
+            if make := {"dates": pd.DatetimeIndex, "durations": pd.TimedeltaIndex}.get(dtype):
+                times = make(one(items))
+                return (
+                    times.array if getattr(times, "tz", None) else times.to_numpy().reshape(shape)
+                )
             if np.dtype(dtype).kind in NUMERIC_KINDS:
                 return np.array(items, dtype).reshape(shape)
         case {"series": {"array": _} as values, "index": index, "name": name}:
@@ -181,4 +231,11 @@ def steady(encoded: Any, places: int = 9) -> Any:
 
 def digest(encoded: Any) -> str:
     """course.lock and stamps hold these, so the form must never change."""
-    return hashlib.sha256(json.dumps(steady(encoded, 6)).encode()).hexdigest()[:10]
+    values = without(steady(encoded, 6), "categories")
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:10]
+
+
+def without(encoded: Any, field: str) -> Any:
+    if isinstance(encoded, dict):
+        return {key: without(item, field) for key, item in encoded.items() if key != field}
+    return [without(item, field) for item in encoded] if isinstance(encoded, list) else encoded

@@ -21,18 +21,21 @@ class Question:
     points: float
     hints: list[str]
     cases: list[Any]  # otter's test_case objects, public ones first
+    shares: list[float]  # each case's points; none where the question is all or nothing
 
 
 def read_question(source: str, path: str) -> Question:
     with _importing, _otter_test_files() as otter:
         test_file = otter.ExceptionTestFile.from_string(source, path)
-    cases = sorted((case.body for case in test_file.test_cases), key=lambda case: case.hidden)
-    if not cases:
+    resolved = sorted(test_file.test_cases, key=lambda case: case.hidden)
+    if not resolved:
         raise ValueError("it has no function marked @test_case()")
-    names = cases[0].test_func.__globals__
+    names = resolved[0].body.test_func.__globals__
     title = (names.get("__doc__") or "").strip().split("\n")[0].rstrip(".")
-    points = names.get("points", test_file.possible)
-    return Question(test_file.name, title, points, list(names.get("hints", [])), cases)
+    points = names["points"] if isinstance(names.get("points"), int | float) else test_file.possible
+    hints, cases = list(names.get("hints", [])), [case.body for case in resolved]
+    shares = [] if names.get("all_or_nothing", True) else [case.points for case in resolved]
+    return Question(test_file.name, title, round(points, 6), hints, cases, shares)
 
 
 @contextlib.contextmanager

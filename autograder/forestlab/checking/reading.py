@@ -1,9 +1,13 @@
-"""Slips that show in a function's source. They explain a failure, and never cause one."""
+"""Slips that show in a function's source. None of them makes a case fail."""
 
 import ast
+import contextlib
 import re
 import textwrap
 from collections.abc import Callable
+from typing import Any
+
+from .compare import matches
 
 CLASS_NAME = re.compile(r"([A-Z][a-z]+){2,}")
 
@@ -19,6 +23,34 @@ def parse_function(source: str) -> ast.FunctionDef | None:
 def parameters(source: str) -> list[str]:
     function = parse_function(source)
     return [parameter.arg for parameter in function.args.args] if function else []
+
+
+def is_typed_in(source: str, expected: list[Any]) -> bool:
+    """Whether a function ignores its parameters, or hands back an expected value as a literal."""
+    if not (function := parse_function(source)):
+        return False
+    nodes, names = list(ast.walk(function)), parameters(source)
+    if names and not any(isinstance(node, ast.Name) and node.id in names for node in nodes):
+        return True
+    handed_back = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    for node in handed_back:
+        match node:
+            case ast.IfExp(body=first, orelse=second):
+                handed_back += [first, second]
+            case ast.Subscript(ast.Dict(values=values)) | ast.Call(
+                ast.Attribute(ast.Dict(_, values))
+            ):
+                handed_back += values
+            case ast.Call(ast.Attribute(attr="array" | "Series"), [argument]):
+                handed_back.append(argument)
+        with contextlib.suppress(ValueError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(node)
+            # Honest code returns a class as a literal too, and a simple value for an edge case.
+            telling = (want for want in expected if not isinstance(want, int | str))
+            is_plain = value in (-1, 0, 0.5, 1, None, [], (), {})
+            if not is_plain and any(matches(value, want) for want in telling):
+                return True
+    return False
 
 
 def name_part(source: str, where: str) -> str:

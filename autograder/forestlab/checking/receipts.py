@@ -39,6 +39,7 @@ class Receipt:
     given: list[str] = field(default_factory=list)  # the section's variables that it reads
     changed: list[str] = field(default_factory=list)  # those that the student had overwritten
     cells: list[str] = field(default_factory=list)  # a digest of each cell that it came from
+    partial: bool = False  # it earned part credit, and was not green
 
     def pack(self) -> str:
         return pack("receipt", vars(self))

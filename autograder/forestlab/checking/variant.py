@@ -22,6 +22,9 @@ class Variant:
     shared: dict[str, list[str]] = field(default_factory=dict)  # given names that a solution reads
     # For each question, the names that the cells since the last one set, short of its own answer.
     prepared: dict[str, list[str]] = field(default_factory=dict)
+    # Plain otter cases that the build saw raise when an answer is of another kind, as "q1/case".
+    fragile: list[str] = field(default_factory=list)
+    lists_members: bool = False
     # What a check must know of the grader: the activity's own libraries, and its CPU limits.
     libraries: list[str] = field(default_factory=list)
     cell_seconds: float = math.inf

@@ -8,11 +8,15 @@ from typing import Any
 
 from .compare import matches
 from .diagnose import TYPED_IN
-from .env import MISSING, Env, Failed, Halted
+from .env import MISSING, Env, Failed, Function, Halted
 from .key import Kind
 from .plain import decode
 from .questions import Question
+from .reading import is_typed_in
 from .variant import Variant
+
+# What Python raises for a value of the wrong kind or shape.
+WRONG_KIND = (TypeError, ValueError, AttributeError, IndexError, KeyError, ArithmeticError)
 
 
 class State(StrEnum):
@@ -38,15 +42,20 @@ class Verdict:
     notes: list[str] = field(default_factory=list)
     evidence: tuple[str, Any] | None = None
     error: Exception | None = None  # of a fault, for staff
+    credit: float = 0  # the points so far of an answer that is not right yet
 
     @property
     def correct(self) -> bool:
         return self.state is State.CORRECT
 
+    def score(self, question: Question) -> float:
+        return question.points if self.correct else self.credit
+
     def lines(self) -> list[str]:
         label = "Could not be checked" if self.state is State.FAULT else self.state.capitalize()
         first = f"{label}: {self.seen}" if self.seen else f"{label}."
-        lines = first, self.advice, *self.notes, changed_note(self.changed)
+        so_far = f"Points so far: {self.credit:g}." if self.credit else ""
+        lines = first, self.advice, *self.notes, so_far, changed_note(self.changed)
         return [line for line in lines if line]
 
 
@@ -60,7 +69,7 @@ def changed_note(names: list[str]) -> str:
 
 
 def examine(question: Question, env: Env) -> Verdict:
-    """All or nothing: the first case that fails decides."""
+    """The first case that fails is the one shown."""
     try:
         verdict = _run_cases(question, env)
         if not verdict.halted:
@@ -81,24 +90,63 @@ def fault(question: str, error: Exception) -> Verdict:
 
 
 def _run_cases(question: Question, env: Env) -> Verdict:
-    for case in question.cases:
-        env.hidden = case.hidden
-        try:
-            case.call_func(env)
-        except Exception as error:
-            answers = env.variant.answers[question.name]
-            blank = [] if isinstance(error, Halted) else list(filter(env.is_blank, answers))
-            if blank and blank == answers:
-                return _not_attempted(question, env)
-            if not isinstance(error, AssertionError):
-                if not blank:
-                    raise
+    first: Verdict | None = None
+    passed: list[tuple[float, set[str]]] = []  # each public case's points, and what it looked at
+    for at, case in enumerate(question.cases):
+        if first and (case.hidden or first.halted or not question.shares):
+            break
+        env.hidden, env.touched = case.hidden, set()
+        if verdict := _run_case(question, case, env):
+            first = first or verdict
+            if case.hidden:  # whatever it looked at passed in public only by being typed in
+                suspects = {verdict.subject} if verdict.subject else set(env.touched)
+                passed = [one for one in passed if suspects and not one[1] & suspects]
+        elif question.shares and not case.hidden:
+            passed.append((question.shares[at], set(env.touched)))
+    if first is None:
+        return Verdict(question.name, State.CORRECT)
+    if first.state is State.NOT_YET and passed:
+        typed_in = _typed_in(question, env)
+        first.credit = round(sum(points for points, used in passed if not used & typed_in), 6)
+        if any(used & typed_in for _, used in passed):
+            first.notes.append("Typed-in results earn no points: compute them from the parameters.")
+    return first
+
+
+def _typed_in(question: Question, env: Env) -> set[str]:
+    """A hidden case cannot tell a function that is partly right from one that is typed in."""
+    return {
+        name
+        for name in env.variant.answers[question.name]
+        if isinstance(function := env.asked.get(name), Function)
+        and not function.empty
+        and is_typed_in(function.source, list(map(decode, env.variant.key.values(Kind.CALL, name))))
+    }
+
+
+def _run_case(question: Question, case: Any, env: Env) -> Verdict | None:
+    try:
+        case.call_func(env)
+    except Exception as error:
+        touched, answers = set(env.touched), env.variant.answers[question.name]
+        blank = [] if isinstance(error, Halted) else list(filter(env.is_blank, answers))
+        env.touched = touched
+        if blank and blank == answers:
+            return _not_attempted(question, env)
+        if not isinstance(error, AssertionError):
+            is_fragile = f"{question.name}/{case.test_func.__name__}" in env.variant.fragile
+            if blank:
                 error = Failed(f"`{blank[0]}` is still to do.", subject=blank[0])
-            if not isinstance(error, Failed):  # a plain `assert` in a test file
-                error = Failed(str(error) or "the answer is not right.", case.failure_message or "")
-            shown = not case.hidden or isinstance(error, Halted)
-            return _not_yet(question, error if shown else _concealed(error))
-    return Verdict(question.name, State.CORRECT)
+            elif is_fragile and isinstance(error, WRONG_KIND):
+                seen = "your answer is not the kind of value that the task asks for."
+                error = Failed(seen, f"Reading it gave {type(error).__name__}: {str(error)[:200]}.")
+            else:
+                raise
+        if not isinstance(error, Failed):  # a plain `assert` in a test file
+            error = Failed(str(error) or "the answer is not right.", case.failure_message or "")
+        shown = not case.hidden or isinstance(error, Halted)
+        return _not_yet(question, error if shown else _concealed(error))
+    return None
 
 
 def _not_yet(question: Question, failure: Failed) -> Verdict:

@@ -67,7 +67,7 @@ class Record:
 def owner_by_file_name(upload: Upload, bundle: Bundle) -> list[Student]:
     """The student on the roster whose name, email, login or SID a plain upload is called by."""
     name = upload.label.rpartition("/")[2]
-    sections = "|".join(map(re.escape, sorted(bundle.sections, key=len, reverse=True)))
+    sections = "|".join(map(re.escape, sorted(bundle.variants, key=len, reverse=True)))
     handout = rf"(?<![^\W_]){re.escape(bundle.activity)}([-_ ]({sections}))?(?![^\W_])"
     bare = re.sub(handout, "", name, flags=re.IGNORECASE).strip("-_ ")
     found = _look_up(bundle.roster, name) or _look_up(bundle.roster, bare)

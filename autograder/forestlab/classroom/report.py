@@ -40,7 +40,7 @@ def report(bundle: Bundle, uploads: list[Graded], records: list[Record]) -> byte
     graded = [one for one in uploads if one.status is Status.GRADED]
     by_section = {
         section: group
-        for section in bundle.sections
+        for section in bundle.variants
         if (group := [one for one in graded if one.result.section == section])
     }
     people: dict[str, list[str]] = {one.upload.label: [] for one in uploads}

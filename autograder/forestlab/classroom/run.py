@@ -44,7 +44,7 @@ def grade_class(
         raise UserError(f"--out is where the uploads are. Give another, such as {out / 'graded'}.")
     bundle = Bundle.read(autograder)
     try:
-        with open_export(path, bundle.sections, leave_out=[out, autograder]) as export:
+        with open_export(path, list(bundle.variants), leave_out=[out, autograder]) as export:
             store = Store(out, bundle, [GRADEBOOK, CANVAS_IMPORT, REPORT, feedback.FOLDER])
             _prepare(export.uploads, bundle, due)
             if due and not any(upload.submitted for upload in export.uploads):
@@ -152,6 +152,8 @@ def _publish(
     bundle: Bundle, store: Store, uploads: list[Graded], keys: set[str], console: Console
 ) -> None:
     records = make_records(uploads, bundle.roster)
+    # A section that has another assignment in this one's place owes no upload.
+    records = [row for row in records if row.graded or row.section in bundle.sections]
     names = feedback.file_names(one.upload.label for one in uploads)
     files = {names[one.upload.label]: feedback.feedback(bundle, one.result) for one in uploads}
     files[GRADEBOOK] = gradebook(bundle, records, names)

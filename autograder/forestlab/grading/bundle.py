@@ -38,10 +38,12 @@ class Bundle:
     preload: list[str]  # the modules that the solution imports
     roster: list[Student]
     digest: str
+    makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
+    archived: list[list[str]]  # earlier editions: each one's name, its stamp and its zip's path
 
     @property
     def sections(self) -> list[str]:
-        return list(self.variants)
+        return [section for section in self.variants if section not in self.makeup]
 
     def stamp(self, section: str) -> Stamp:
         return Stamp.of(self.variants[section].data, self.variants[section].answers)
@@ -83,6 +85,8 @@ class Bundle:
             preload=manifest["preload"],
             roster=[Student(**fields) for fields in manifest["roster"]],
             digest=digest.hexdigest(),
+            makeup=manifest.get("makeup", []),
+            archived=manifest.get("archived", []),
         )
 
 

@@ -137,9 +137,12 @@ def _answer_names(bundle: Bundle) -> set[str]:
 def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> None:
     name, named = choice.document.name, choice.document.variant
     ours = {variant.name: section for section, variant in bundle.variants.items()}
-    expected = next(iter(ours)) if len(ours) == 1 else f"the {bundle.activity} notebooks"
+    only = bundle.variants[bundle.sections[0]].name if len(bundle.sections) == 1 else ""
+    expected = only or f"the {bundle.activity} notebooks"
     if named in ours:
         choice.section = ours[named]
+        if choice.section in bundle.makeup:
+            choice.flags[Flag.MAKEUP] = named
         return
     if named:
         raise Rejected(
@@ -147,11 +150,12 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
             f"{name} is the notebook {named}, but this assignment grades {expected}. "
             f"Submit it to the assignment for {named}, or upload your own section's "
             f"{bundle.activity} notebook here.",
+            _archived(bundle, choice.document),
         )
     if not (_work(bundle, choice.document)[0] or choice.saved.receipts):
         message = f"{name} is not {expected}: none of its answers is there. {HOW_TO_DOWNLOAD}"
         raise Rejected(Status.UNREADABLE, message.replace("not the", "not one of the"))
-    theirs = bundle.sections if len(ours) == 1 else _sections_of(bundle, submitters)
+    theirs = bundle.sections if only else _sections_of(bundle, submitters)
     if len(theirs) != 1:
         raise Rejected(
             Status.UNREADABLE,
@@ -178,6 +182,8 @@ def check_stamp(bundle: Bundle, choice: Choice) -> None:
         choice.flags[Flag.NO_STAMP] = ""
     elif stamp.fits(bundle.stamp(choice.section)):
         choice.lacking = stamp.lacks(variant.answers)
+        if stamp.questions != bundle.stamp(choice.section).questions:
+            choice.flags |= _archived(bundle, choice.document)
     else:
         raise Rejected(
             Status.OTHER_TERM,
@@ -186,7 +192,14 @@ def check_stamp(bundle: Bundle, choice: Choice) -> None:
             f"{variant.name}.ipynb, copy your functions into it, redo the typed answers on its "
             "data, and upload that. If this is the notebook that you were given, tell the course "
             "staff.",
+            _archived(bundle, choice.document),
         )
+
+
+def _archived(bundle: Bundle, document: Document) -> dict[Flag, str]:
+    stamp, name = _stamp(document), document.variant
+    paths = [path for of, text, path in bundle.archived if (of, Stamp.read(text)) == (name, stamp)]
+    return {Flag.ARCHIVED: paths[-1]} if paths else {}
 
 
 def check_roster(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> str:
@@ -198,12 +211,15 @@ def check_roster(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) 
         choice.flags[Flag.NOT_ON_ROSTER] = ""
         return ""
     theirs = sorted({row.section for row in rows if row})
-    if choice.section in theirs:
+    if choice.section in (*theirs, *bundle.makeup):
         return ""
-    notebooks = " or ".join(f"{bundle.activity}-{section}.ipynb" for section in theirs)
+    own = [f"{bundle.activity}-{section}.ipynb" for section in theirs if section in bundle.variants]
+    mend = "Your section has another assignment."
+    if own:
+        mend = f"Your notebook is {' or '.join(own)}: copy your functions into it, redo the typed "
+        mend += "answers on its data, and upload it here."
     return (
         f"This is the notebook {bundle.activity}-{choice.section}, but the roster has nobody in "
-        f"your group in section {choice.section}. Your notebook is {notebooks}: copy your "
-        "functions into it, redo the typed answers on its data, and upload it here. "
-        "If you have changed section, tell the course staff."
+        f"your group in section {choice.section}. {mend} If you have changed section, tell the "
+        "course staff."
     )

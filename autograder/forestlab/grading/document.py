@@ -17,7 +17,9 @@ MAX_BYTES, MAX_BRACKETS = 25 * MB, 2_000_000
 MAX_SAVED = 2000  # receipts and trails
 
 VARIANT_LINE = re.compile(r"""^VARIANT ?= ?["']([\w.-]{1,100})["']""", re.MULTILINE)
-VARIANT_HEADING = re.compile(r"\*\*Section [\w.-]{1,50}\*\* · `([\w.-]{1,100})`")
+VARIANT_HEADING = re.compile(
+    r"\*\*Section (?P<section>[\w.-]{1,50})\*\* · `(?P<name>[\w.-]{1,100})`"
+)
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,12 @@ class Document:
     @property
     def variant(self) -> str:
         """Which handout this began as: by its set-up cell, or failing that by its heading."""
-        return self.find(VARIANT_LINE) or self.find(VARIANT_HEADING)
+        return self.find(VARIANT_LINE) or self.find(VARIANT_HEADING, "name")
 
-    def find(self, pattern: re.Pattern[str]) -> str:
+    def find(self, pattern: re.Pattern[str], group: str | int = 1) -> str:
         """In code first, since the set-up cell is what the checks really ran on."""
         cells = sorted(self.cells, key=lambda cell: not cell.is_code)
-        return next((found[1] for cell in cells if (found := pattern.search(cell.source))), "")
+        return next((found[group] for cell in cells if (found := pattern.search(cell.source))), "")
 
 
 def read_document(name: str, content: bytes) -> Document:

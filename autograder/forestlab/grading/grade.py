@@ -75,7 +75,7 @@ def grade(
 
 
 def rejected(bundle: Bundle, rejection: Rejected, file: str = "") -> Result:
-    flags = {Flag.NOT_GRADED: str(rejection.status)}
+    flags = {Flag.NOT_GRADED: str(rejection.status), **rejection.flags}
     return Result(_blank(bundle).marks, rejection.status, file, "", [str(rejection)], flags=flags)
 
 
@@ -84,16 +84,18 @@ def _blank(bundle: Bundle) -> Result:
 
 
 def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
-    if not bundle.variants[choice.section].has_open_part:
+    variant = bundle.variants[choice.section]
+    if not (variant.has_open_part or variant.lists_members):
         return
     handout, cells = bundle.handouts[choice.section], choice.document.cells
     writing = read_writing(cells, set(handout.code))
     if writing is None and not choice.document.find(STAMP):
         cells = format1.with_marks(cells, bundle.activity, handout.prompts)
         writing = read_writing(cells, set(handout.code))
-    if writing is None:
+    if writing is None and variant.has_open_part:
         result.flags[Flag.WRITING_NOT_FOUND] = ""
     result.writing = writing or Writing()
+    result.writing.asked = variant.has_open_part
 
 
 def _judge(
@@ -102,6 +104,7 @@ def _judge(
     def enter(verdict: Verdict, receipt: Receipt | None) -> None:
         mark = result.marks[verdict.question]
         mark.state, mark.mistake, mark.lines = verdict.state, verdict.mistake, verdict.lines()
+        mark.score = verdict.score(runner.questions[verdict.question])
         mark.source = Source.RECEIPT if receipt else Source.CELLS
         if receipt and choice.saved.differs(receipt):
             mark.lines.append(FROM_RECEIPT)
@@ -112,4 +115,4 @@ def _judge(
     runner.run_cells(choice.document.cells, choice.beside)
     explain(runner, choice.document.cells, choice.lacking, result)
     for name in runner.unsettled():
-        enter(runner.verdicts[name], None)
+        enter(runner.verdicts[name], runner.judged_on[name])

@@ -72,7 +72,9 @@ def is_due(question: str, last: Verdict | None, history: History) -> bool:
 
 
 def replaces(new: Verdict, last: Verdict | None) -> bool:
-    """A wrong answer says more about itself than a later reuse of its name does."""
+    """More points win. A wrong answer says more about itself than a reuse of its name does."""
+    if last and not new.correct and new.credit != last.credit:
+        return new.credit > last.credit
     return not (last and last.state is State.NOT_YET and new.mistake == NAME_REUSED)
 
 

@@ -16,6 +16,8 @@ FLAGS = {
     Flag.RIVAL_NOTEBOOK: "Another notebook in the upload has as many answers, and other code.",
     Flag.NOT_ON_ROSTER: "Someone in this group is not on the roster.",
     Flag.OTHER_SECTION: "Another section's notebook. It would score {}.",
+    Flag.MAKEUP: "This is the make-up notebook {}.",
+    Flag.ARCHIVED: "The grader that was built for this notebook is {}.",
     Flag.NO_STAMP: "The notebook has lost its stamp, so it may be another term's.",
     Flag.EARLIER_EDITION: "The notebook is of an edition that lacks {}.",
     Flag.TYPED_IN: "Results look typed in, not computed: {}.",
@@ -53,7 +55,7 @@ def as_gradescope(result: Result) -> dict[str, Any]:
     """Every row is visible, since one hidden row hides the total."""
     writing = result.writing or Writing()
     rows = [_question_row(mark) for mark in result.marks.values()]
-    if result.writing:
+    if result.writing and writing.asked:
         rows.append(_row(OPEN_PART, writing.participation, _writing_text(writing)))
     return {
         "score": result.score,
@@ -92,7 +94,8 @@ def rows_as_text(result: Result) -> list[str]:
         (f"{_name(mark)}: {mark.score:g} of {mark.points:g}", _mark_text(mark))
         for mark in result.marks.values()
     ]
-    rows += [(OPEN_PART, _writing_text(result.writing))] if result.writing else []
+    if result.writing and result.writing.asked:
+        rows.append((OPEN_PART, _writing_text(result.writing)))
     texts = [printable(f"{head}\n{textwrap.indent(body, '    ')}") for head, body in rows]
     return texts if result.section else []
 

@@ -35,6 +35,8 @@ class Flag(StrEnum):
     RIVAL_NOTEBOOK = auto()
     NOT_ON_ROSTER = auto()
     OTHER_SECTION = auto()
+    MAKEUP = auto()
+    ARCHIVED = auto()
     NO_STAMP = auto()
     EARLIER_EDITION = auto()
     TYPED_IN = auto()
@@ -61,10 +63,7 @@ class Mark:
     source: Source | None = None  # None until it has been judged
     mistake: str = ""
     lines: list[str] = field(default_factory=list)  # for the student
-
-    @property
-    def score(self) -> float:
-        return self.points if self.state is State.CORRECT else 0
+    score: float = 0
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,7 @@ class Writing:
     members: str = ""
     code: str = ""
     participation: bool = False
+    asked: bool = True  # false where the notebook has a list of members, and no open part
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Result:
 
     @property
     def score(self) -> float:
-        return sum(mark.score for mark in self.marks.values())
+        return round(sum(mark.score for mark in self.marks.values()), 6)
 
     @property
     def possible(self) -> float:

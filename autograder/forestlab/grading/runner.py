@@ -31,6 +31,7 @@ class Runner:
         self.questions = {question.name: question for question in questions}
         self.on_verdict = on_verdict
         self.verdicts: dict[str, Verdict] = {}
+        self.judged_on: dict[str, Receipt | None] = {}
         self.failed_receipts: dict[str, Verdict] = {}
         self.mended: dict[str, list[str]] = {}  # names that a right answer had to be given back
         self.history = policy.History()
@@ -53,15 +54,23 @@ class Runner:
             self.failed_receipts[name] = Verdict(name, State.NOT_YET, f"it {cause}.", halted=True)
             return
         verdict = examine(self.questions[name], Env(Remote(self.session, RECEIPT), self.variant))
-        if not verdict.correct:
+        if not (verdict.correct or (receipt.partial and verdict.credit)):
             self.failed_receipts[name] = verdict
+        if not verdict.correct:
+            if verdict.credit:
+                self._enter(verdict, receipt)
             return
         verdict.changed = [given for given in self.variant.data if given in receipt.changed]
         if self.session.worker:  # what passed serves later answers too, should its cell be gone
             self.session.journal.append(request)
             self._keep(RECEIPT, verdict.uses)
-        self.verdicts[name] = verdict
-        self.on_verdict(verdict, receipt)
+        self._enter(verdict, receipt)
+
+    def _enter(self, verdict: Verdict, receipt: Receipt | None) -> None:
+        name = verdict.question
+        if policy.replaces(verdict, self.verdicts.get(name)):
+            self.verdicts[name], self.judged_on[name] = verdict, receipt
+            self.on_verdict(verdict, receipt)
 
     def run_cells(self, cells: list[Cell], beside: Contents) -> None:
         """Only for as long as a question is unsettled."""
@@ -124,9 +133,7 @@ class Runner:
                 CELLS, [used for used in verdict.uses if used not in self.mended.get(name, ())]
             )
         self.history.judged_at[name] = self.history.time
-        if policy.replaces(verdict, last):
-            self.verdicts[name] = verdict
-            self.on_verdict(verdict, None)
+        self._enter(verdict, None)
 
     def _examine(self, name: str) -> Verdict:
         env = Env(Remote(self.session, CELLS), self.variant)

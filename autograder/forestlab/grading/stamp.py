@@ -24,7 +24,10 @@ class Stamp:
 
     @classmethod
     def read(cls, text: str) -> "Stamp":
-        data, questions = (frozenset(part.split(".")) - {""} for part in text.split("/"))
+        data, questions = (
+            frozenset(part.split(".")) - {""}
+            for part in text.removeprefix("forestlab-stamp.").split("/")
+        )
         return cls(data, questions)
 
     def __str__(self) -> str:

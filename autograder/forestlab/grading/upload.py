@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from ..sandbox.limits import MB
-from .results import Status
+from .results import Flag, Status
 
 MAX_BYTES = 100 * MB  # after unpacking, outputs included
 MAX_FILES = 200
@@ -36,9 +36,9 @@ class File:
 class Rejected(Exception):
     """The upload cannot be graded. The message is for the student."""
 
-    def __init__(self, status: Status, message: str) -> None:
+    def __init__(self, status: Status, message: str, flags: dict[Flag, str] | None = None) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.flags = status, flags or {}
 
 
 def read_upload(upload: Path | Mapping[str, File]) -> Contents:

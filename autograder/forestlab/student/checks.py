@@ -53,6 +53,8 @@ def expect_result(
     function = _function(env, name)
     got = env.get(result)
     env.inputs += data
+    if undrawn := [variable for variable in data if variable not in env.variant.data]:
+        raise LookupError(f"`expect_result` names {undrawn[0]!r}, which variant.py does not draw")
     want = decode(env.variant.key.expected(Slot(Kind.RESULT, result), got))
     if matches(got, want, tolerance):
         env.results[result] = conform(got, want)

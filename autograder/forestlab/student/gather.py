@@ -52,7 +52,7 @@ class Gatherer:
         elif line := _import_line(name, value):
             self._add_code(line, ast.parse(line))
         elif is_whole(encoded := encode(value)) and (
-            not origin or (_is_exact(value) and len(str(encoded)) < LARGE)
+            not origin or (is_exact(value) and len(str(encoded)) < LARGE)
         ):
             self._add_value(name, encoded)
         elif origin:
@@ -161,10 +161,10 @@ def _import_line(name: str, value: Any) -> str:
     return ""
 
 
-def _is_exact(value: Any, depth: int = 0) -> bool:
+def is_exact(value: Any, depth: int = 0) -> bool:
     """Whether it comes back from plain data as the same kind of thing. A Counter does not."""
     if type(value) in (list, tuple, dict):
         items = [*value, *value.values()] if isinstance(value, dict) else value
-        return depth < MAX_DEPTH and all(_is_exact(item, depth + 1) for item in items)
+        return depth < MAX_DEPTH and all(is_exact(item, depth + 1) for item in items)
     simple = (type(None), bool, int, float, str, np.ndarray, pd.Series, pd.DataFrame)
     return type(value) in simple or isinstance(value, np.generic)

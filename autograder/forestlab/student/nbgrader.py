@@ -9,7 +9,6 @@ import json
 import os
 import textwrap
 import zlib
-from pathlib import Path
 from typing import Any
 
 from IPython.display import clear_output
@@ -39,8 +38,8 @@ class NoMarks(AssertionError):
 
 
 class Grader(notebook.Grader):
-    def __init__(self, folder: Path, namespace: dict[str, Any]) -> None:
-        super().__init__(folder, namespace)
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
         self._marking = ""  # the question whose test cell is being autograded
         self._marked: dict[str, Verdict] = {}
 
@@ -51,16 +50,16 @@ class Grader(notebook.Grader):
         self.variant.key.right.update(key)
         self._marking = question
 
-    def check(self, question: str) -> None:
+    def check(self, question: str) -> float | None:  # type: ignore[override]
         """Says whether a question is right, and if not, what to try."""
         validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
         if question == self._marking or (validating and question in self.questions):
             self._marking = ""
-            self._mark(question)
-        else:
-            super().check(question)
+            return self._mark(question).credit or None  # nbgrader takes a cell's value as its mark
+        super().check(question)
+        return None
 
-    def _mark(self, name: str) -> None:
+    def _mark(self, name: str) -> Verdict:
         """nbgrader marks what is in its kernel, so no receipt is made or proved."""
         env = Env(self.workspace, self.variant)
         try:
@@ -72,10 +71,11 @@ class Grader(notebook.Grader):
         self._marked[name] = verdict
         # Anything on stderr fails a test cell, be it a right answer's progress bar or log.
         clear_output()
-        if not verdict.correct:
+        if not (verdict.correct or verdict.credit):
             raise NoMarks(f"{name}  " + "\n".join(verdict.lines()))
         self._keep(notebook.Green(verdict, env, receipt="", state=""))
         show_verdict(verdict)
+        return verdict
 
     def verdict(self, name: str, afresh: bool = False) -> Verdict:
         """A mark stands: the summary must agree with it, and an endless loop not run again."""

@@ -18,7 +18,7 @@ from IPython.utils.capture import capture_output
 
 from ..checking.env import Env
 from ..checking.plain import encode
-from ..checking.questions import read_question
+from ..checking.questions import Question, read_question
 from ..checking.trail import Trail, Try
 from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
@@ -38,7 +38,12 @@ def start(
     folder: str, namespace: dict[str, Any], kind: "type[Grader] | None" = None
 ) -> tuple["Grader", "Figures"]:
     _install_otter()
-    grader = (kind or Grader)(Path(folder), namespace)
+    variant = Variant.from_json(Path(folder, "variant.json").read_bytes())
+    questions = {
+        name: read_question(Path(folder, "tests", f"{name}.py").read_text("utf-8"), name)
+        for name in variant.answers
+    }
+    grader = (kind or Grader)(variant, questions, namespace)
     shell = get_ipython()
     earlier = getattr(shell, "forestlab_grader", None)
     if isinstance(earlier, Grader) and earlier.variant == grader.variant:
@@ -69,7 +74,7 @@ def _install_otter() -> None:
 
 @dataclass(frozen=True)
 class Green:
-    """An answer that passed, and was proved."""
+    """An answer that earned points, and was proved."""
 
     verdict: Verdict
     env: Env
@@ -78,13 +83,11 @@ class Green:
 
 
 class Grader:
-    def __init__(self, folder: Path, namespace: dict[str, Any]) -> None:
-        self.variant = Variant.from_json((folder / "variant.json").read_bytes())
-        self.workspace = Workspace(namespace, self.variant.data)
-        self.questions = {
-            name: read_question((folder / "tests" / f"{name}.py").read_text("utf-8"), name)
-            for name in self.variant.answers
-        }
+    def __init__(
+        self, variant: Variant, questions: dict[str, Question], namespace: dict[str, Any]
+    ) -> None:
+        self.variant, self.questions = variant, questions
+        self.workspace = Workspace(namespace, variant.data)
         self._origins = Origins(namespace)
         self._proof = Proof(self.variant)
         self._trail, self._started = Trail(secrets.token_hex(8)), time.time()
@@ -147,7 +150,7 @@ class Grader:
     def summary(self) -> None:
         """Checks every question, and says how to hand the notebook in."""
         verdicts = {name: self.verdict(name) for name in self.questions}
-        earned = sum(q.points for name, q in self.questions.items() if verdicts[name].correct)
+        earned = sum(verdicts[name].score(question) for name, question in self.questions.items())
         total = sum(question.points for question in self.questions.values())
         unrun = [name for name, verdict in verdicts.items() if advice.is_unrun(verdict)]
         lines = [f"{earned:g} of {total:g} points."]
@@ -156,7 +159,9 @@ class Grader:
             lines = [f"{so_far}: some cells have not run in this kernel.", advice.RUN_ABOVE]
         for name, question in self.questions.items():
             state = verdicts[name].state
-            said = "not run" if name in unrun else state
+            said = "not run" if name in unrun else str(state)
+            if credit := verdicts[name].credit:
+                said += f", {credit:g} of {question.points:g} points so far"
             lines.append(f"{STYLES[state][0]} {name} {question.title}: {said}")
         if self.variant.has_open_part:
             lines.append("The open part is not checked here. See that you wrote it, with names.")
@@ -183,7 +188,9 @@ class Grader:
                     verdict = examine(self.questions[name], env)
                 point_to_cause(verdict, self.variant, self.verdict)
             verdict = advice.for_verdict(verdict, self.variant, self._origins)
-            return self._prove(verdict, env, green) if verdict.correct else verdict
+            return (
+                self._prove(verdict, env, green) if verdict.correct or verdict.credit else verdict
+            )
         except Exception as error:
             return fault(name, error)
 
@@ -192,7 +199,7 @@ class Grader:
         gathered = self._gather(name, env)
         state, receipt = repr(gathered.receipt), gathered.receipt
         receipt.values |= {result: encode(plain) for result, plain in env.results.items()}
-        receipt.changed = verdict.changed
+        receipt.changed, receipt.partial = verdict.changed, not verdict.correct
         try:
             packed = receipt.pack()
         except ValueError:
@@ -200,7 +207,7 @@ class Grader:
             return refusal(name, "uses more data than a check can save", mend)
         proved = earlier is not None and earlier.receipt == packed
         if not proved and (
-            no := self._proof.objection(self.questions[name], receipt, gathered.left_out)
+            no := self._proof.objection(self.questions[name], verdict, receipt, gathered.left_out)
         ):
             return no
         self._keep(Green(verdict, env, packed, state))
@@ -238,15 +245,17 @@ class Figures:
     def __init__(self, path: Path, grader: Grader) -> None:
         self._path = path
         self._grader = grader
-        self._module: ModuleType | None = None
+        self._module, self._source = ModuleType("figures"), b""
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         if name.startswith("_"):
             raise AttributeError(name)
-        if self._module is None:
-            module = ModuleType("figures")
-            exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
-            self._module = module
+        # An author may be editing it, and a student's temporary folder may have been swept.
+        source = self._path.read_bytes() if self._path.exists() else self._source
+        if source != self._source:
+            self._module = ModuleType("figures")
+            exec(compile(source, self._path, "exec"), vars(self._module))
+            self._source = source
         figure = getattr(self._module, name)
 
         def draw(*args: Any, **kwargs: Any) -> None:

@@ -93,7 +93,7 @@ class Origins:
                     afresh = statement.always_binds and name not in statement.names.reads
                     earlier = () if afresh or name not in known else known[name].statements
                     known[name] = Origin(self.namespace[name], (*earlier, statement))
-            for name, by_call in set(_altered(statement.node)):
+            for name, by_call in set(altered(statement.node)):
                 if (origin := known.get(name)) and statement not in origin.statements[-1:]:
                     is_code = isinstance(origin.value, type | FunctionType)
                     if not (by_call and is_code):
@@ -105,7 +105,7 @@ class Origins:
         }
 
 
-def _altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
+def altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
     """The objects that a statement changes, and whether by a call, as `model.fit(X, y)` does."""
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Lambda():
@@ -116,7 +116,7 @@ def _altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
             yield _root(node), False
         case _:
             for child in ast.iter_child_nodes(node):
-                yield from _altered(child)
+                yield from altered(child)
 
 
 def _root(node: ast.AST) -> str:

@@ -37,7 +37,7 @@ class Proof:
         self._guard: _Guard | None = None
 
     def objection(
-        self, question: Question, receipt: Receipt, left_out: list[str]
+        self, question: Question, verdict: Verdict, receipt: Receipt, left_out: list[str]
     ) -> Verdict | None:
         """What to change, if anything."""
         self._seconds.pop(question.name, None)
@@ -50,7 +50,7 @@ class Proof:
             alone = examine(question, Env(workspace, self.variant))
         if alone.state is State.FAULT:
             return alone
-        if not alone.correct:
+        if alone.score(question) < verdict.score(question):
             return refusal(question.name, *_cause(alone, rebuilt, guard.denied, left_out))
         longest, total = max(workspace.seconds), sum(workspace.seconds)
         room = self.variant.total_seconds * SHARE_OF_THE_TOTAL - sum(self._seconds.values())

@@ -1,0 +1,111 @@
+"""`grader` and `show` for an author who runs an activity's source in Jupyter, with no build."""
+
+import contextlib
+import io
+from pathlib import Path
+from typing import Any
+
+from IPython import get_ipython
+from rich.console import Console
+
+from ..checking.key import Key
+from ..checking.variant import Variant
+from ..errors import UserError
+from ..sandbox.launch import launcher
+from ..student.display import BLUE, show_box
+from ..student.notebook import Figures, Grader
+from ..student.proof import Proof
+from .cells import read_source
+from .course import SOURCES, Course, load_course, pick
+from .editions import author_session, data_of
+from .lock import read_lock
+from .recording import record
+from .screen import Found
+from .seeds import Wanted, screen_all, unscreened
+from .source import Activity, read_activity
+
+
+def preview(section: str = "", folder: str | Path = ".") -> tuple[Grader, Figures]:
+    """On a section's data: the first's, unless one is named. It writes no file."""
+    try:
+        place = Path(folder).resolve()
+        if not any((place / name).exists() for name in SOURCES):
+            raise UserError(
+                f"There is no {' or '.join(SOURCES)} in {place}. Save this file under that name in "
+                'solutions/<activity>/, or pass folder="solutions/<activity>".'
+            )
+        course = load_course(place.parents[1])
+        known = [*course.sections, *course.config.makeup]
+        section = pick([section] if section else None, known, "preview")[0]
+        grader = _Preview(course, place, section, _draws(course, place, section))
+    except UserError as error:
+        raise _Stop(str(error)) from None
+    grader.watch(get_ipython())
+    show_box("Ready.", [f"This is {place.name}, on the data of section {section}."])
+    return grader, Figures(place / "figures.py", grader)
+
+
+class _Stop(Exception):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def _draws(course: Course, folder: Path, section: str) -> dict[str, Found]:
+    wanted = Wanted(read_source(folder), section)
+    try:
+        return screen_all(course, [wanted], read_lock(course.root), _quiet())[0]
+    except UserError as error:
+        found = unscreened(course, wanted)  # to mend a lesson, an author must see some data
+        show_box("Not screened:", [str(error), "Until then, this is data from any seed."], BLUE)
+        return found
+
+
+def _quiet() -> Console:
+    return Console(file=io.StringIO(), force_jupyter=False)
+
+
+class _Preview(Grader):
+    """Checks what is in the kernel against the solution that is saved, as a student's would."""
+
+    def __init__(self, course: Course, folder: Path, section: str, draws: dict[str, Found]) -> None:
+        variant = Variant(folder.name, section, data_of(folder, draws), Key(), {}, {}, {}, False)
+        super().__init__(variant, {}, get_ipython().user_ns)
+        self._course, self._folder, self._draws = course, folder, draws
+        self._saved_code: Any = None
+
+    def _known(self, question: str) -> str:
+        try:
+            self._record(str(question))
+        except UserError as error:
+            lines = [str(error), "Checks go by the saved files, so save before you run this again."]
+            show_box(str(question), lines, BLUE)
+            return ""
+        if question not in self.questions:
+            show_box(question, ["is not in the saved file. Save, and run this again."], BLUE)
+            return ""
+        return question
+
+    def _record(self, question: str) -> None:
+        try:
+            whole = read_activity(self._folder)
+            self._use(whole)
+        except UserError:  # what lies below this question may not be written yet
+            self._use(read_activity(self._folder, until=question))
+
+    def _use(self, activity: Activity) -> None:
+        code = [cell.solution for cell in activity.cells if cell.is_code]
+        code += [*(test.text for test in activity.tests.values()), repr(activity.attempts)]
+        if code != self._saved_code:
+            with (
+                launcher(confined=False) as workers,
+                author_session(activity, self._draws, workers) as session,
+            ):
+                made = record(activity, self.variant.section, session, self._course.time_limits)
+            self.variant, self.questions = made.public, activity.public_questions
+            self._proof, self._saved_code = Proof(made.public), code
+            self._green.clear()
+
+    def summary(self) -> None:
+        with contextlib.suppress(UserError):
+            self._record("")
+        super().summary()

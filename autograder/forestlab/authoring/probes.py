@@ -1,0 +1,52 @@
+"""Tries each case on answers of the wrong kind, so that no student is the first to."""
+
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from ..checking.env import Env, Function
+from ..checking.questions import Question
+from ..checking.variant import Variant
+from ..checking.verdict import WRONG_KIND
+from ..checking.workspace import Workspace
+from ..errors import UserError
+from .blame import shown
+from .source import Activity
+
+ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
+
+
+def fragile_cases(activity: Activity, question: Question, solved: Env) -> Iterator[str]:
+    """The cases that raise as Python does for a value of the wrong kind. Any other fault stops."""
+    for case in question.cases:
+        errors = [_fault(case, question, solved, value) for value in ODD_VALUES]
+        for error, value in zip(errors, ODD_VALUES, strict=True):
+            if error and not isinstance(error, WRONG_KIND):
+                raise UserError(
+                    f"{where_raised(activity, question.name, error)}: for an answer of {value!r} "
+                    f"the check fails with {type(error).__name__}: {error}. A student would be "
+                    "told only that the check itself failed. Mend that line."
+                )
+        if any(errors):
+            yield f"{question.name}/{case.test_func.__name__}"
+
+
+def where_raised(activity: Activity, question: str, error: BaseException) -> str:
+    path, frames = activity.test_path(question), traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno or 1 for frame in frames if frame.filename == str(path)]
+    return f"{shown(path)}, line {(lines or [1])[-1]}"
+
+
+def _fault(case: Any, question: Question, solved: Env, value: Any) -> Exception | None:
+    variant: Variant = solved.variant
+    names = dict(solved.asked)
+    for name in variant.own_names(question.name):
+        is_function = isinstance(names.get(name), Function)
+        names[name] = (lambda *args, **kwargs: value) if is_function else value
+    try:
+        case.call_func(Env(Workspace(names, variant.data), variant, case.hidden))
+    except AssertionError:
+        pass
+    except Exception as error:
+        return error
+    return None
