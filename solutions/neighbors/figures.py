@@ -1,4 +1,4 @@
-"""The notebook's `show`. Colours are Okabe and Ito's, and never the only cue."""
+"""The notebook's `show`."""
 
 import time
 
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 from matplotlib.colors import ListedColormap
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import StrMethodFormatter
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression
@@ -16,7 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, label, panels, percent
+
 LINES = [(BLUE, "o-"), (ORANGE, "s--")]
 RULES = {
     "Diagonal": lambda x, y: y > x,
@@ -25,23 +26,10 @@ RULES = {
 }
 
 
-def _panels(count, width, height=3.6, rows=1, **options):
-    figure, axes = plt.subplots(
-        rows, count, figsize=(width, height), layout="constrained", **options
-    )
-    for ax in np.ravel(axes):
-        ax.spines[["top", "right"]].set_visible(False)
-    return figure, axes
-
-
-def _label(ax, text, at, lift, colour):
-    ax.annotate(text, at, (0, lift), textcoords="offset points", ha="center", color=colour)
-
-
 def _two_classes(ax, points, labels, names=("class 0", "class 1"), size=26):
-    for label, colour, marker in ((0, ORANGE, "^"), (1, BLUE, "o")):
-        x, y = points[labels == label].T[:2]
-        ax.scatter(x, y, size, colour, marker=marker, lw=0, label=names[label])
+    for kind, colour, marker in ((0, ORANGE, "^"), (1, BLUE, "o")):
+        x, y = points[labels == kind].T[:2]
+        ax.scatter(x, y, size, colour, marker=marker, lw=0, label=names[kind])
 
 
 def _scaled(voters):
@@ -56,7 +44,7 @@ def _rivals(seed):
 
 
 def neighbors(customers, bought, newcomer, raw_answer, scaled_answer):
-    figure, axes = _panels(2, 10, 4.4, sharex=True, sharey=True)
+    figure, axes = panels(1, 2, size=(10, 4.4), sharex=True, sharey=True)
     answers = {"Raw columns": raw_answer, "Scaled columns": scaled_answer}
     for ax, (title, answer) in zip(axes, answers.items(), strict=True):
         rows, vote = answer.values() if isinstance(answer, dict) else answer
@@ -64,38 +52,31 @@ def neighbors(customers, bought, newcomer, raw_answer, scaled_answer):
         _two_classes(ax, customers, bought, ("Did not buy", "Bought"))
         ring = {"facecolors": "none", "edgecolors": "black", "label": f"The {len(rows)} nearest"}
         ax.scatter(*customers[rows].T[:2], 130, **ring)
-        ax.scatter(
-            *newcomer[:2], 280, "black", marker="*", edgecolors="white", label="The newcomer"
-        )
+        star = {"marker": "*", "edgecolors": "white", "label": "The newcomer"}
+        ax.scatter(*newcomer[:2], 280, "black", **star)
         verdict = "will buy" if vote else "will not buy"
         ax.set(title=f'{title}: the vote is "{verdict}"', xlabel="Age (years)")
     axes[0].set_ylabel("Income (dollars a year)")
     axes[0].yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    figure.legend(
-        *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
-    )
+    handles, _ = axes[0].get_legend_handles_labels()
+    figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
     plt.show()
-    cases = pd.DataFrame(
-        [newcomer, *customers[rows]],
-        ["the newcomer", *(f"customer {row}" for row in rows)],
-        ["age", "income", "products"],
-    )
+    names = ["the newcomer", *(f"customer {row}" for row in rows)]
+    cases = pd.DataFrame([newcomer, *customers[rows]], names, ["age", "income", "products"])
     print("The cases behind the scaled vote, nearest first:")
     display(cases.assign(bought=["?", *np.where(bought[rows], "yes", "no")]))
 
 
 def scaling(X_train, y_test, raw_guesses, scaled_guesses):
-    _, (left, right) = _panels(2, 10, 3)
+    _, (left, right) = panels(1, 2, size=(10, 3))
     # The mean squared gap between two rows is twice the column's variance.
     shares = (X_train.var() / X_train.var().sum()).sort_values(ascending=False)
     names = [*shares.index[:2], f"the other {len(shares) - 2}\ntogether"]
     bars = left.barh(names, [*shares.iloc[:2], shares.iloc[2:].sum()], color=GREY)
     left.bar_label(bars, fmt="{:.1%}", padding=3)
-    left.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    percent(left.xaxis)
     left.set(title="Unscaled, which columns count?", xlabel="Share of the mean squared distance")
-    wrong = [
-        (np.ravel(guesses) != np.ravel(y_test)).sum() for guesses in (raw_guesses, scaled_guesses)
-    ]
+    wrong = [(np.ravel(guess) != np.ravel(y_test)).sum() for guess in (raw_guesses, scaled_guesses)]
     bars = right.barh(["Unscaled", "Scaled"], wrong, color=[ORANGE, BLUE], height=0.55)
     right.bar_label(bars, [f"{n} (accuracy {1 - n / len(y_test):.1%})" for n in wrong], padding=3)
     right.set(title="Mistakes of 5-NN", xlabel=f"Wrong diagnoses, of {len(y_test)} held out")
@@ -107,19 +88,13 @@ def scaling(X_train, y_test, raw_guesses, scaled_guesses):
 
 
 def k_curve(ks, scores, X, y):
-    _, ax = _panels(1, 8, 4)
+    _, ax = panels(size=(8, 4))
     training = [_scaled(k).fit(X, y).score(X, y) for k in ks]
     ax.plot(ks, training, "s--", color=ORANGE, label="On its own training rows")
     ax.plot(ks, scores, "o-", color=BLUE, label="Cross-validated")
     for k, score in zip(ks, scores, strict=True):
-        ax.annotate(
-            f"{score:.3f}",
-            (k, score),
-            (-10, -17),
-            textcoords="offset points",
-            ha="center",
-            color=BLUE,
-        )
+        place = {"xytext": (-10, -17), "textcoords": "offset points", "ha": "center"}
+        ax.annotate(f"{score:.3f}", (k, score), color=BLUE, **place)
     ax.set(title="How many neighbors should vote?", ylabel="Accuracy")
     ax.set(xscale="log", xlabel="k, the number of neighbors (log scale)")
     ax.set_xticks(ks, [str(k) for k in ks])
@@ -130,7 +105,7 @@ def k_curve(ks, scores, X, y):
 
 
 def curse(dimensions, ratios):
-    _, (left, right) = _panels(2, 10)
+    _, (left, right) = panels(1, 2, size=(10, 3.6))
     # A cube's share of the points is its volume, so the curve needs no root: side ** columns.
     sides = np.linspace(0.01, 0.9954, 2000)
     left.plot(np.log(0.01) / np.log(sides), sides, color=GREY)
@@ -146,7 +121,7 @@ def curse(dimensions, ratios):
 
 
 def noise_columns(X_train, y_train, X_test, y_test, counts, seed):
-    _, ax = _panels(1, 7)
+    _, ax = panels(size=(7, 3.6))
     chance = np.random.RandomState(seed)
     train, test = (
         np.hstack([X, chance.normal(size=(len(X), max(counts)))]) for X in (X_train, X_test)
@@ -155,7 +130,7 @@ def noise_columns(X_train, y_train, X_test, y_test, counts, seed):
     for (name, model), (colour, line) in zip(_rivals(seed).items(), LINES, strict=True):
         scores = [model.fit(train[:, :n], y_train).score(test[:, :n], y_test) for n in widths]
         ax.plot([f"{count:,}" for count in counts], scores, line, color=colour, label=name)
-        _label(ax, f"{scores[-1]:.3f}", (len(counts) - 1, scores[-1]), -16, colour)
+        label(ax, f"{scores[-1]:.3f}", (len(counts) - 1, scores[-1]), -16, color=colour)
     ax.set(title="What do useless columns cost?", ylabel="Held-out accuracy")
     ax.set_xlabel(f"Columns of pure noise, added to the {X_train.shape[1]} real ones")
     ax.margins(y=0.15)
@@ -164,7 +139,7 @@ def noise_columns(X_train, y_train, X_test, y_test, counts, seed):
 
 
 def boundaries(dots, models):
-    figure, axes = _panels(len(models), 2.8 * len(models), 8.4, rows=len(RULES), squeeze=False)
+    figure, axes = panels(len(RULES), len(models), size=(2.8 * len(models), 8.4), squeeze=False)
     # Unequal counts keep the grid's points off the diagonal, where that rule is a tie.
     across, up = np.meshgrid((np.arange(120) + 0.5) / 120, (np.arange(121) + 0.5) / 121)
     grid = np.column_stack([across.ravel(), up.ravel()])
@@ -180,15 +155,13 @@ def boundaries(dots, models):
             ax.set_title(f"{name}: {(guess == truth).mean():.1%}", fontsize=10)
         row[0].set_ylabel(shape, fontsize=12)
     figure.suptitle("Shading: what the model predicts. Dashed: the true boundary.")
-    figure.supxlabel(
-        "The axes are the two columns. A score is the share of the square shaded rightly.",
-        fontsize=10,
-    )
+    note = "The axes are the two columns. A score is the share of the square shaded rightly."
+    figure.supxlabel(note, fontsize=10)
     plt.show()
 
 
 def extrapolation(apartments, asked, seed):
-    _, ax = _panels(1, 8, 4)
+    _, ax = panels(size=(8, 4))
     area, rent = apartments[["area"]].to_numpy(), apartments["rent"].to_numpy()
     grid = np.linspace(area.min(), asked, 500)[:, None]
     ax.axvspan(area.max(), asked, color="#F0F0F0", label="Larger than any seen")
@@ -207,21 +180,14 @@ def extrapolation(apartments, asked, seed):
 
 
 def race(results):
-    figure, ax = _panels(1, 8, 3.8)
-    names, label = list(results.index), "Held out, ± one standard deviation"
-    ax.errorbar(
-        results["held_out"],
-        names,
-        xerr=results["spread"],
-        fmt="o",
-        color=BLUE,
-        capsize=4,
-        label=label,
-    )
+    figure, ax = panels(size=(8, 3.8))
+    names = list(results.index)
+    style = {"fmt": "o", "color": BLUE, "label": "Held out, ± one standard deviation"}
+    ax.errorbar(results["held_out"], names, xerr=results["spread"], capsize=4, **style)
     ax.plot(results["train"], names, "s", color=ORANGE, label="On its training rows")
     for column, colour, lift in (("held_out", BLUE, 8), ("train", ORANGE, -16)):
         for name, value in results[column].items():
-            _label(ax, f"{value:.3f}", (value, name), lift, colour)
+            label(ax, f"{value:.3f}", (value, name), lift, color=colour)
     ax.set(title="Which model ranks the passengers best?", ylim=(len(names) - 0.4, -0.6))
     ax.set_xlabel("AUC, the mean of five folds")
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
@@ -229,7 +195,7 @@ def race(results):
 
 
 def single_columns(scores, survived):
-    _, ax = _panels(1, 7.5, 3.8)
+    _, ax = panels(size=(7.5, 3.8))
     scores = pd.Series(scores).sort_values()
     bars = ax.barh(scores.index, scores, color=BLUE)
     bars[-1].set(facecolor=ORANGE, hatch="//", edgecolor="white")
@@ -255,7 +221,7 @@ def before_and_after(before, after, y_test, seed):
         raise ValueError(f"Only one of the tables has {lone.pop()!r}. Change both alike.")
     if len(train) != len(labels) or len(test) != len(y_test):
         raise ValueError("Keep a label for each training row, and keep every held-out row.")
-    _, axes = _panels(2, 9, 2.4, sharex=True, sharey=True)
+    _, axes = panels(1, 2, size=(9, 2.4), sharex=True, sharey=True)
     for ax, (name, model) in zip(axes, _rivals(seed).items(), strict=True):
         guesses = (
             model.fit(np.asarray(X), y).predict(np.asarray(new)) for X, y, new in (before, after)
@@ -276,7 +242,7 @@ def _milliseconds(step, *args):
 
 
 def costs(sizes, seed):
-    _, (left, right) = _panels(2, 10, 3.4, sharey=True)
+    _, (left, right) = panels(1, 2, size=(10, 3.4), sharey=True)
     chance = np.random.RandomState(seed)
     X, asked = chance.normal(size=(max(sizes), 30)), chance.normal(size=(1000, 30))
     y = X[:, 0] + X[:, 1] > 0

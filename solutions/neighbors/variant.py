@@ -7,36 +7,13 @@ import pandas as pd
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import (
-    StratifiedKFold,
-    cross_val_score,
-    cross_validate,
-    train_test_split,
-)
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from forestlab.authoring.draws import Draw, lesson
-
-# The notebook sets these too, and the build stops if the two disagree.
-SEED, VOTERS, K = 42, 7, 5
-KS = [1, 3, 5, 9, 15, 25, 51, 101, 201]
-DIMENSIONS = [1, 2, 5, 10, 30, 100, 300, 1000]
-NAMES = ["depth-4 tree", "full tree", "forest", "scaled 15-NN"]
-
-
-def scaled(k, **options):
-    return make_pipeline(StandardScaler(), KNeighborsClassifier(k, **options))
-
-
-def squared_gaps(first, second):
-    return np.subtract(first, second) ** 2
-
-
-def cube_side(columns):
-    return 0.01 ** (1 / columns)
 
 
 def all_apart(values, margin):
@@ -46,6 +23,11 @@ def all_apart(values, margin):
 def described(name, customer):
     age, income, products = customer
     return {f"{name}_age": age, f"{name}_income": f"{income:,}", f"{name}_products": products}
+
+
+class Constants(Draw):
+    def draw(self):
+        return self.constants("SEED", "VOTERS", "K", "KS", "DIMENSIONS", "NAMES")
 
 
 class Pair(Draw):
@@ -59,12 +41,11 @@ class Pair(Draw):
 
     @lesson("Income is over 99.7% of the squared distance, and each slip gives a different number")
     def income_swamps_age(self):
-        squares = squared_gaps(self.data.ana, self.data.ben)
-        share = squares[1] / squares.sum()
-        return share > 0.997 and all_apart([100 * share, 100 * share**0.5, 100], 0.015)
+        percent = self.solution.income_percent
+        return percent > 99.7 and all_apart([percent, 100 * (percent / 100) ** 0.5, 100], 0.015)
 
     def distinct(self):
-        return {"the hand calculation's gaps": squared_gaps(self.data.ana, self.data.ben)}
+        return {"the hand calculation's gaps": self.solution._squares}
 
     def facts(self):
         return described("ana", self.data.ana) | described("ben", self.data.ben)
@@ -82,35 +63,28 @@ class Shop(Draw):
             "customers": (customers * [1, 100, 1]).astype("int64"),
             "bought": (customers[:, 0] + chance.normal(0, 4, 150) < 38).astype("int64"),
             "newcomer": (newcomer * [1, 100, 1]).astype("int64"),
-            "VOTERS": VOTERS,
         }
-
-    def squares(self, units=1):
-        return (squared_gaps(self.data.customers, self.data.newcomer) / units**2).sum(axis=1)
-
-    @cached_property
-    def nearest(self):
-        """The voters' rows on raw columns, and on scaled ones."""
-        return [self.squares(units).argsort()[:VOTERS] for units in (1, self.data.customers.std(0))]
 
     @lesson("No two of the nearest customers are equally far from the newcomer")
     def no_ties(self):
-        both = (self.squares(units) for units in (1, self.data.customers.std(0)))
-        return all(all_apart(np.sort(squares)[: VOTERS + 1], 1e-6) for squares in both)
+        s = self.solution
+        both = s.customers - s.newcomer, s.scaled_customers - s.scaled_newcomer
+        return all(all_apart(np.sort((gaps**2).sum(1))[: s.VOTERS + 1], 1e-6) for gaps in both)
 
     @lesson("Raw neighbors are the nearest in income and span 30 years; scaled ones are her age")
     def stripe(self):
-        gaps, (raw, fair) = self.data.customers - self.data.newcomer, self.nearest
-        by_income = abs(gaps[raw, 1]).max() == np.sort(abs(gaps[:, 1]))[VOTERS - 1]
+        s = self.solution
+        gaps, raw, fair = s.customers - s.newcomer, s.raw_answer[0], s.scaled_answer[0]
+        by_income = abs(gaps[raw, 1]).max() == np.sort(abs(gaps[:, 1]))[s.VOTERS - 1]
         return by_income and np.ptp(gaps[raw, 0]) >= 30 and abs(gaps[fair, 0]).max() <= 10
 
     @lesson("Scaling flips the vote from a clear no to a clear yes")
     def vote_flips(self):
-        raw, fair = (self.data.bought[rows].sum() for rows in self.nearest)
-        return raw <= 2 and fair >= 6
+        s = self.solution
+        return s.bought[s.raw_answer[0]].sum() <= 2 and s.bought[s.scaled_answer[0]].sum() >= 6
 
     def distinct(self):
-        return {"the newcomer's neighbors": self.nearest[0]}
+        return {"the newcomer's neighbors": self.solution.raw_answer[0]}
 
     def facts(self):
         return described("newcomer", self.data.newcomer.tolist())
@@ -118,31 +92,33 @@ class Shop(Draw):
 
 class Cancer(Draw):
     def draw(self):
-        X, y = load_breast_cancer(return_X_y=True, as_frame=True)
-        parts = train_test_split(X, y, test_size=0.3, stratify=y, random_state=self.seed)
-        names = "X_train", "X_test", "y_train", "y_test"
-        data = {name: part.reset_index(drop=True) for name, part in zip(names, parts, strict=True)}
-        return data | {"SEED": SEED, "K": K, "KS": KS}
+        return self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
 
-    def accuracy(self, model):
-        d = self.data
-        return model.fit(d.X_train, d.y_train).score(d.X_test, d.y_test)
+    def accuracy(self, guesses):
+        return np.mean(guesses == self.data.y_test)
 
-    def loss(self, model, more_train, more_test):
-        """The held-out accuracy that a model loses when it is given further columns."""
-        d = self.data
-        train, test = np.hstack([d.X_train, more_train]), np.hstack([d.X_test, more_test])
-        return self.accuracy(model) - model.fit(train, d.y_train).score(test, d.y_test)
+    def fitted(self, k, weights="uniform"):
+        """The optional part's models, which lie beyond `self.solution`."""
+        model = make_pipeline(StandardScaler(), KNeighborsClassifier(k, weights=weights))
+        return model.fit(self.data.X_train, self.data.y_train)
 
-    def extra_loss(self, *more):
-        """How much more k-NN loses than the forest of figures.py."""
-        forest = RandomForestClassifier(50, random_state=SEED)
-        return self.loss(scaled(K), *more) - self.loss(forest, *more)
+    def forest_guesses(self, train, test):
+        """Those of the forest of figures.py."""
+        forest = RandomForestClassifier(50, random_state=self.solution.SEED)
+        return forest.fit(train, self.data.y_train).predict(test)
 
     @cached_property
-    def cv(self):
-        d = self.data
-        return np.array([cross_val_score(scaled(k), d.X_train, d.y_train).mean() for k in KS])
+    def lead(self):
+        """Of k-NN over the forest, on the columns as given."""
+        forest = self.forest_guesses(self.data.X_train, self.data.X_test)
+        return self.accuracy(self.solution.scaled_guesses) - self.accuracy(forest)
+
+    def extra_loss(self, more_train, more_test):
+        """How much more accuracy k-NN loses than the forest, when given further columns."""
+        s = self.solution
+        train, test = np.hstack([s.X_train, more_train]), np.hstack([s.X_test, more_test])
+        knn, forest = s.scaled_knn(train, s.y_train, test, s.K), self.forest_guesses(train, test)
+        return self.lead - (self.accuracy(knn) - self.accuracy(forest))
 
     @lesson("Unscaled, two area columns make up 98% of the squared distance")
     def area_swamps_the_rest(self):
@@ -151,29 +127,31 @@ class Cancer(Draw):
 
     @lesson("Scaled 5-NN scores 95% or more, and beats unscaled by 2 points")
     def scaling_helps(self):
-        return self.accuracy(scaled(K)) >= max(0.95, self.accuracy(KNeighborsClassifier(K)) + 0.02)
+        s = self.solution
+        return self.accuracy(s.scaled_guesses) >= max(0.95, self.accuracy(s.raw_guesses) + 0.02)
 
     @lesson("At k = 4 at least two held-out votes are tied")
     def even_k_ties(self):
-        d = self.data
-        return (scaled(4).fit(d.X_train, d.y_train).predict_proba(d.X_test)[:, 1] == 0.5).sum() >= 2
+        return (self.fitted(4).predict_proba(self.data.X_test)[:, 1] == 0.5).sum() >= 2
 
     @lesson(
         "Distance weights gain 1.5 points at k = 201, stay below k = 5, and change little there"
     )
     def weights_help_a_large_k(self):
-        few, many = (self.accuracy(scaled(k, weights="distance")) for k in (5, 201))
-        helps = self.accuracy(scaled(201)) + 0.015 <= many <= few - 0.03
-        return helps and abs(few - self.accuracy(scaled(5))) < 0.007
+        models = self.fitted(5, "distance"), self.fitted(201, "distance"), self.fitted(201)
+        few, many, plain = (model.score(self.data.X_test, self.data.y_test) for model in models)
+        helps = plain + 0.015 <= many <= few - 0.03
+        return helps and abs(few - self.accuracy(self.solution.scaled_guesses)) < 0.007
 
     @lesson("Cross-validation picks one k, a point above k = 1 and ten above k = 201")
     def one_best_k(self):
-        second, best = np.sort(self.cv)[-2:]
-        return best >= max(second + 0.002, self.cv[0] + 0.01, self.cv[-1] + 0.1)
+        scores = self.solution.k_scores
+        second, best = sorted(scores)[-2:]
+        return best >= max(second + 0.002, scores[0] + 0.01, scores[-1] + 0.1)
 
     @lesson("1,000 noise columns cost k-NN 8 points more than they cost the forest")
     def noise_hurts_knn_more(self):
-        chance, d = np.random.RandomState(SEED), self.data
+        chance, d = np.random.RandomState(self.solution.SEED), self.data
         noise = [chance.normal(size=(len(X), 1000)) for X in (d.X_train, d.X_test)]
         return self.extra_loss(*noise) >= 0.08
 
@@ -183,10 +161,10 @@ class Cancer(Draw):
         return self.extra_loss(*(X[["texture error"] * 60] for X in tables)) > 0.005
 
     def distinct(self):
-        return {"the k curve": self.cv}
+        return {"the k curve": np.array(self.solution.k_scores)}
 
     def facts(self):
-        return {"scaled_accuracy": f"{self.accuracy(scaled(K)):.1%}"}
+        return {"scaled_accuracy": f"{self.accuracy(self.solution.scaled_guesses):.1%}"}
 
 
 class Cube(Draw):
@@ -199,7 +177,7 @@ class Cube(Draw):
 
     @lesson("The cube that holds 1% spans more than half of every column")
     def is_not_local(self):
-        return cube_side(self.data.cube_columns) > 0.5
+        return self.solution.cube_side > 0.5
 
     def distinct(self):
         return {"the cube's number of columns": self.data.cube_columns}
@@ -209,20 +187,15 @@ class Cloud(Draw):
     """Only the seed travels: the points themselves would make the notebook too large."""
 
     def draw(self):
-        return {"CLOUD_SEED": self.seed, "DIMENSIONS": DIMENSIONS}
-
-    @cached_property
-    def ratios(self):
-        clouds = (np.random.RandomState(self.seed).rand(500, n) for n in DIMENSIONS)
-        lengths = [np.linalg.norm(cloud[1:] - cloud[0], axis=1) for cloud in clouds]
-        return np.array([row.min() / row.max() for row in lengths])
+        return {"CLOUD_SEED": self.seed}
 
     @lesson("Nearest over farthest rises at every step, from under 0.05 in 2 columns to over 0.85")
     def distances_converge(self):
-        return (np.diff(self.ratios) > 0).all() and self.ratios[1] < 0.05 and self.ratios[-1] > 0.85
+        ratios = self.solution.cloud_ratios
+        return (np.diff(ratios) > 0).all() and ratios[1] < 0.05 and ratios[-1] > 0.85
 
     def distinct(self):
-        return {"the distance ratios": self.ratios}
+        return {"the distance ratios": np.array(self.solution.cloud_ratios)}
 
 
 class Dots(Draw):
@@ -240,11 +213,8 @@ class Dots(Draw):
             lambda x, y: (x > 0.35) & (y > 0.3),
             lambda x, y: np.hypot(x - 0.5, y - 0.5) < 0.36,
         ]
-        models = [
-            LogisticRegression(C=100),
-            DecisionTreeClassifier(random_state=SEED),
-            KNeighborsClassifier(5),
-        ]
+        tree = DecisionTreeClassifier(random_state=self.solution.SEED)
+        models = LogisticRegression(C=100), tree, KNeighborsClassifier(5)
         axes = np.meshgrid((np.arange(120) + 0.5) / 120, (np.arange(121) + 0.5) / 121)
         dots, grid = self.data.dots, np.column_stack([axis.ravel() for axis in axes])
         for winner, rule in enumerate(rules):
@@ -269,7 +239,7 @@ class Apartments(Draw):
     @lesson("Rent rises with every step in area, and each slip gives a different number")
     def slips_are_told_apart(self):
         rent = self.data.apartments["rent"].to_numpy()
-        slips = [rent[-1], rent[-2], rent[-3:].mean(), rent.mean()]
+        slips = [self.solution.tree_rent, rent[-2], self.solution.knn_rent, rent.mean()]
         return (np.diff(rent) > 0).all() and all_apart(slips, 5)
 
     def distinct(self):
@@ -297,33 +267,13 @@ class Titanic(Draw):
             port=table["embarked"].map({"S": 0, "C": 1, "Q": 2}).astype("int64"),
             boat=table["boat"].notna().astype("int64"),
         )
-        return {"people": people, "survived": table["survived"], "archive": archive, "NAMES": NAMES}
-
-    def tree(self, depth):
-        return DecisionTreeClassifier(max_depth=depth, random_state=SEED)
-
-    @cached_property
-    def alone(self):
-        X, y = self.data.archive, self.data.survived
-        return pd.Series({name: cross_val_score(self.tree(1), X[[name]], y).mean() for name in X})
+        return {"people": people, "survived": table["survived"], "archive": archive}
 
     @cached_property
     def archive_auc(self):
-        d = self.data
-        return cross_val_score(self.tree(4), d.archive, d.survived, scoring="roc_auc").mean()
-
-    @cached_property
-    def race(self):
-        d, rows = self.data, []
-        forest = RandomForestClassifier(100, random_state=SEED)
-        for model in (self.tree(4), self.tree(None), forest, scaled(15)):
-            aucs = cross_validate(
-                model, d.people, d.survived, scoring="roc_auc", return_train_score=True
-            )
-            rows.append(
-                [aucs["train_score"].mean(), aucs["test_score"].mean(), aucs["test_score"].std()]
-            )
-        return pd.DataFrame(rows, NAMES, ["train", "held_out", "spread"])
+        s = self.solution
+        tree = s.make_model("depth-4 tree", s.SEED)
+        return cross_val_score(tree, s.archive, s.survived, scoring="roc_auc").mean()
 
     @lesson("In no fold does a passenger's 15th neighbor tie with the 16th")
     def no_ties(self):
@@ -337,28 +287,26 @@ class Titanic(Draw):
 
     @lesson("One split on the lifeboat scores over 0.97, and on any other column under 0.8")
     def boat_leaks(self):
-        return (
-            min(self.alone["boat"], self.archive_auc) > 0.97 and self.alone.drop("boat").max() < 0.8
-        )
+        alone = pd.Series(self.solution.column_scores)
+        return min(alone["boat"], self.archive_auc) > 0.97 and alone.drop("boat").max() < 0.8
 
     @lesson(
         "The full tree and the forest are perfect in training; held out, the tree is last by 0.06"
     )
     def training_auc_misleads(self):
-        train, held_out = self.race["train"], self.race["held_out"]
+        train, held_out = self.solution.race["train"], self.solution.race["held_out"]
         last = held_out["full tree"] + 0.06 <= held_out.drop("full tree").min()
         return last and train[["full tree", "forest"]].min() > 0.9995
 
     @lesson("The other three differ by less than the spread of any of them")
     def no_clear_winner(self):
-        others = self.race.drop("full tree")
+        others = self.solution.race.drop("full tree")
         return np.ptp(others["held_out"].to_numpy()) < 0.9 * others["spread"].min()
 
     def distinct(self):
-        return {"the models' AUCs": self.race, "the one-split scores": self.alone}
+        alone = pd.Series(self.solution.column_scores)
+        return {"the models' AUCs": self.solution.race, "the one-split scores": alone}
 
     def facts(self):
-        return {
-            "archive_auc": f"{self.archive_auc:.2f}",
-            "boat_accuracy": f"{self.alone['boat']:.2f}",
-        }
+        boat = self.solution.column_scores["boat"]
+        return {"archive_auc": f"{self.archive_auc:.2f}", "boat_accuracy": f"{boat:.2f}"}

@@ -1,13 +1,5 @@
 """One distance, on paper"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q1a"
-points = 1
-all_or_nothing = True
 hints = [
     "Write down the gap between Ana and Ben in each of the three columns, and square each gap.",
     "Add the three squares. The distance is the square root of that sum.",

@@ -1,14 +1,7 @@
 """k-NN in three lines"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call, expect_result
-
-OK_FORMAT = False
-name = "q1b"
-points = 1
-all_or_nothing = True
 hints = [
     "Do to `X - point` what you did on paper: square, add along each row, take the root. You "
     "should get one number for each row of `X`.",

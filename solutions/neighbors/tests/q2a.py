@@ -1,14 +1,5 @@
 """A scaler inside the pipeline"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_split
-
-OK_FORMAT = False
-name = "q2a"
-points = 1
-all_or_nothing = True
 hints = [
     "Give `make_pipeline` two things: a new scaler and a new classifier, each with its own "
     "brackets. Keep the result in a variable.",

@@ -1,14 +1,5 @@
 """How many neighbors?"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q2b"
-points = 1
-all_or_nothing = True
 hints = [
     "Inside the loop, make the pipeline as in q2a with this `k`. Do not fit it: "
     "`cross_val_score` does the fitting, once for each fold.",

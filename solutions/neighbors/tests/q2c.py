@@ -1,13 +1,5 @@
 """Read your plot"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_choice, expect_number
-
-OK_FORMAT = False
-name = "q2c"
-points = 1
-all_or_nothing = True
 hints = [
     "Only one of the two curves is scored on rows that the model did not store. Choose k from "
     "that one.",

@@ -1,13 +1,5 @@
 """The cube that holds 1%"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q3a"
-points = 1
-all_or_nothing = True
 hints = [
     "The cube's share of the points is its volume: the side multiplied by itself, once for each"
     " column.",

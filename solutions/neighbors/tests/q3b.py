@@ -1,13 +1,5 @@
 """The nearest and the farthest"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-
-OK_FORMAT = False
-name = "q3b"
-points = 1
-all_or_nothing = True
 hints = [
     "Reuse your first line from q1b, with `others` in the place of `X`.",
     "An array has `.min()` and `.max()`. Append one ratio each time round the loop.",

@@ -1,13 +1,5 @@
 """Beyond the data"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q4a"
-points = 1
-all_or_nothing = True
 hints = [
     "k-NN needs no formula for rent. Which three apartments in the table are closest in area to"
     " the new one?",

@@ -1,14 +1,5 @@
 """A fair race"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q5a"
-points = 1
-all_or_nothing = True
 hints = [
     "Held-out scores are what scikit-learn calls test scores.",
     '`folds["test_score"]` is an array of five numbers. Each of the next three lines boils one '

@@ -1,14 +1,5 @@
 """Too good to be true?"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q5b"
-points = 1
-all_or_nothing = True
 hints = [
     "Do not fit the stump yourself: `cross_val_score` does that.",
     "Score it as you did in q2b, but give `cross_val_score` only the one column in the place of"
