@@ -1,4 +1,4 @@
-"""The notebook's `show`. Colours are Okabe and Ito's, and never the only cue."""
+"""The notebook's `show`."""
 
 from itertools import combinations
 
@@ -6,24 +6,13 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 from sklearn.tree import DecisionTreeClassifier
 
-BLUE, ORANGE, GREEN, PURPLE, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"
-GREY, PALE, PALE_BLUE, PALE_ORANGE = "#555555", "#EEEEEE", "#B9DCF2", "#FBE3AE"
+from forestlab.student import plots
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, YELLOW, panels, percent
+
+PALE, PALE_BLUE, PALE_YELLOW = "#EEEEEE", "#B9DCF2", "#FBE3AE"
 FATES = "died", "survived"
-
-
-def _panels(*grid, size, **options):
-    figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", **options)
-    for ax in np.ravel(axes):
-        ax.spines[["top", "right"]].set_visible(False)
-    return figure, axes
-
-
-def _percent(axis):
-    axis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axis.set_major_locator(plt.MaxNLocator(6, steps=[1, 2, 5, 10]))
 
 
 def _key(figure, labels):
@@ -42,14 +31,14 @@ def legal_splits(applicants, education_order):
         "income\n(continuous)": (incomes, _cuts(len(incomes))),
     }
     widths = [len(sides[0]) + 2 for _, sides in columns.values()]
-    figure, axes = _panels(1, 3, size=(10, 3.6), width_ratios=widths)
+    figure, axes = panels(1, 3, size=(10, 3.6), width_ratios=widths)
     for ax, (name, (values, sides)) in zip(axes, columns.items(), strict=True):
-        ax.pcolormesh(sides, cmap=ListedColormap([PALE_ORANGE, BLUE]), edgecolors="white")
+        ax.pcolormesh(sides, cmap=ListedColormap([PALE_YELLOW, BLUE]), edgecolors="white")
         ax.set_yticks(np.arange(len(values)) + 0.5, values)
         ax.set(title=name, xticks=[], xlabel=f"{len(sides[0])} splits")
         ax.invert_yaxis()
     figure.suptitle("Each column of squares is one legal split")
-    _key(figure, [("goes left", PALE_ORANGE), ("goes right", BLUE)])
+    _key(figure, [("goes left", PALE_YELLOW), ("goes right", BLUE)])
     plt.show()
 
 
@@ -59,7 +48,7 @@ def _cuts(count):
 
 def split_search(X, y, best, midpoints, split_gini):
     """The weighted Gini of every candidate for the root."""
-    _, ax = _panels(size=(8, 3.2))
+    _, ax = panels(size=(8, 3.2))
     count = 0
     for row, column in enumerate(X):
         values = X[column].to_numpy()
@@ -68,7 +57,7 @@ def split_search(X, y, best, midpoints, split_gini):
         count += len(scores)
     column, threshold = best
     winner = split_gini(y, X[column] <= threshold), list(X).index(column)
-    ax.plot(*winner, "*", color=RED, markersize=16)
+    ax.plot(*winner, "*", color=ORANGE, markersize=16)
     text = f"your choice: {column} <= {threshold:g}"
     ax.annotate(text, winner, (12, 0), textcoords="offset points", va="center")
     ax.set_yticks(range(X.shape[1]), list(X))
@@ -101,7 +90,7 @@ def _draw_tree(ax, tree, classes, title):
     def place(node, y):
         if not isinstance(node, dict):
             leaves.append(y)
-            box(len(leaves), y, classes[node], (PALE_ORANGE, PALE_BLUE)[node])
+            box(len(leaves), y, classes[node], (PALE_YELLOW, PALE_BLUE)[node])
             return len(leaves)
         ends = place(node["left"], y - 1), place(node["right"], y - 1)
         x = np.mean(ends)
@@ -119,7 +108,7 @@ def _draw_tree(ax, tree, classes, title):
 
 def two_trees(tree, model):
     """The student's tree above scikit-learn's."""
-    _, axes = _panels(2, 1, size=(9, 5.6))
+    _, axes = panels(2, 1, size=(9, 5.6))
     _draw_tree(axes[0], tree, FATES, "Grown by your code")
     _draw_tree(axes[1], _as_nodes(model), FATES, "Grown by scikit-learn")
     plt.show()
@@ -131,7 +120,7 @@ def greedy_and_best(greedy, stairs, light_on):
     def ask(column, left, right):
         return {"column": column, "threshold": 0.5, "left": left, "right": right}
 
-    _, (left, right) = _panels(1, 2, size=(9.5, 2.6))
+    _, (left, right) = panels(1, 2, size=(9.5, 2.6))
     title = f"The greedy tree: {greedy.score(stairs, light_on):.0%} right"
     _draw_tree(left, _as_nodes(greedy), ("off", "on"), title)
     best = ask("upstairs", ask("downstairs", 0, 1), ask("downstairs", 1, 0))
@@ -142,20 +131,20 @@ def greedy_and_best(greedy, stairs, light_on):
 
 def baseline(on_training, held_out):
     """The full tree against the one rule."""
-    _, axes = _panels(1, 2, size=(9, 2.2), sharex=True)
-    panels = {"Training passengers": on_training, "Held-out passengers": held_out}
-    for ax, (title, scores) in zip(axes, panels.items(), strict=True):
+    _, axes = panels(1, 2, size=(9, 2.2), sharex=True)
+    groups = {"Training passengers": on_training, "Held-out passengers": held_out}
+    for ax, (title, scores) in zip(axes, groups.items(), strict=True):
         _dots(ax, scores, title)
     plt.show()
 
 
 def pruning_curves(settings, curve, rule_accuracy):
     """Cross-validated accuracy against size, with one line for each way to prune."""
-    _, ax = _panels(size=(8, 4.2))
+    _, ax = panels(size=(8, 4.2))
     leaves, accuracy = map(np.array, curve)
     names = np.array([next(iter(setting), "") for setting in settings])
     ways, full = dict.fromkeys(names[names != ""]), names == ""
-    for way, colour, marker in zip(ways, (BLUE, ORANGE, GREEN, PURPLE), "os^D", strict=True):
+    for way, colour, marker in zip(ways, (BLUE, YELLOW, GREEN, PURPLE), "os^D", strict=True):
         own = names == way
         # Hollow, as two ways often give the very same tree.
         ax.plot(leaves[own], accuracy[own], marker=marker, mfc="none", color=colour, label=way)
@@ -167,18 +156,16 @@ def pruning_curves(settings, curve, rule_accuracy):
     best = accuracy.argmax()
     tied = [settings[at] for at in np.flatnonzero(accuracy == accuracy[best])]
     text = "\n".join(f"{name}={value}" for setting in tied for name, value in setting.items())
-    ax.annotate(
-        text, (leaves[best], accuracy[best]), (0, 9), textcoords="offset points", ha="center"
-    )
+    plots.label(ax, text, (leaves[best], accuracy[best]), lift=9)
     ax.margins(y=0.2)
-    _percent(ax.yaxis)
+    percent(ax.yaxis)
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
 
 
 def pruned_tree(model, accuracies):
     """The post-pruned tree, and how it does on the held-out passengers."""
-    _, (left, right) = _panels(1, 2, size=(10.5, 3.6), width_ratios=[3, 1])
+    _, (left, right) = panels(1, 2, size=(10.5, 3.6), width_ratios=[3, 1])
     title = f"What ccp_alpha={model.ccp_alpha:g} leaves of the full tree"
     _draw_tree(left, _as_nodes(model), FATES, title)
     _dots(right, accuracies, "Held-out passengers")
@@ -189,18 +176,18 @@ def _dots(ax, scores, title):
     """Dots rather than bars, because the axis does not start at zero."""
     ax.plot(list(scores.values()), list(scores), "o", color=BLUE, markersize=9)
     for name, score in scores.items():
-        ax.annotate(f"{score:.1%}", (score, name), (0, 8), textcoords="offset points", ha="center")
+        plots.label(ax, f"{score:.1%}", (score, name))
     ax.set(title=title, xlabel="Accuracy", ylim=(len(scores) - 0.6, -0.7))
     ax.margins(x=0.15)
     ax.grid(axis="y", color=PALE)
-    _percent(ax.xaxis)
+    percent(ax.xaxis)
 
 
 def instability(models, X_test):
     """Where trees grown on nearly the same rows disagree. The first model saw every row."""
     votes = np.array([model.predict(X_test) for model in models])
     disputed = votes[:, votes.min(axis=0) < votes.max(axis=0)]
-    figure, ax = _panels(size=(9.5, 3.8))
+    figure, ax = panels(size=(9.5, 3.8))
     _draw_votes(figure, ax, disputed[:, np.argsort(disputed.mean(axis=0), kind="stable")], "white")
     roots = [model.feature_names_in_[model.tree_.feature[0]] for model in models]
     rows = ["all rows", *["95% of rows"] * (len(models) - 1)]
@@ -212,34 +199,34 @@ def instability(models, X_test):
 
 
 def _draw_votes(figure, ax, votes, edges):
-    ax.pcolormesh(votes, cmap=ListedColormap([PALE_ORANGE, BLUE]), edgecolors=edges, vmin=0, vmax=1)
+    ax.pcolormesh(votes, cmap=ListedColormap([PALE_YELLOW, BLUE]), edgecolors=edges, vmin=0, vmax=1)
     ax.set_xticks([])
     ax.invert_yaxis()
-    _key(figure, [("says malignant (0)", PALE_ORANGE), ("says benign (1)", BLUE)])
+    _key(figure, [("says malignant (0)", PALE_YELLOW), ("says benign (1)", BLUE)])
 
 
 def bootstrap(bags, left_out):
     """How often one bag holds each row, and the share that every bag leaves out."""
-    _, (left, right) = _panels(1, 2, size=(9.5, 3.3))
+    _, (left, right) = panels(1, 2, size=(9.5, 3.3))
     rows = bags.shape[1]
     counts = np.bincount(np.bincount(bags[0], minlength=rows))
-    bars = left.bar(range(len(counts)), counts, color=[ORANGE] + [BLUE] * (len(counts) - 1))
+    bars = left.bar(range(len(counts)), counts, color=[YELLOW] + [BLUE] * (len(counts) - 1))
     left.bar_label(bars)
     left.set_xticks(range(len(counts)), ["0\n(left out)", *range(1, len(counts))])
     left.set(title="The first bag", xlabel="Times that a row was drawn", ylabel="Rows")
     left.margins(y=0.1)
     shares = [len(rows_out) / rows for rows_out in left_out]
-    right.hist(shares, bins=np.arange(0, 1.01, 0.01), color=ORANGE)
+    right.hist(shares, bins=np.arange(0, 1.01, 0.01), color=YELLOW)
     right.text(0.46, 0.8, f"mean: {np.mean(shares):.1%}", transform=right.transAxes)
     right.set(title=f"All {len(bags)} bags", xlabel="Share of rows left out", ylabel="Bags")
     right.set_xlim(0, 1)
-    _percent(right.xaxis)
+    percent(right.xaxis)
     plt.show()
 
 
 def votes(votes):
     """Every tree's vote on every held-out patient."""
-    figure, ax = _panels(size=(9, 3.6))
+    figure, ax = panels(size=(9, 3.6))
     _draw_votes(figure, ax, votes[:, np.argsort(votes.mean(axis=0), kind="stable")], "none")
     ax.set(title=f"{votes.size:,} votes", ylabel="Tree")
     ax.set_xlabel("Held-out patients, from most votes for malignant to fewest")
@@ -252,7 +239,7 @@ def _accuracy(says, y):
 
 def committee(votes, says, y):
     """The accuracy of each tree alone, and of their vote."""
-    _committee(_panels(size=(8, 3.3))[1], votes, says, y, "The trees alone, and together")
+    _committee(panels(size=(8, 3.3))[1], votes, says, y, "The trees alone, and together")
     plt.show()
 
 
@@ -261,9 +248,9 @@ def _committee(ax, votes, says, y, title):
     scores, counts = np.unique(alone, return_counts=True)
     ax.bar(scores, counts, 0.8 / len(y), color=PALE_BLUE, edgecolor=BLUE, label="single trees")
     ax.axvline(alone.mean(), color=GREY, linestyle="--", label=f"their mean: {alone.mean():.1%}")
-    ax.axvline(together, color=RED, linewidth=3, label=f"their vote: {together:.1%}")
+    ax.axvline(together, color=ORANGE, linewidth=3, label=f"their vote: {together:.1%}")
     ax.set(title=title, xlabel="Accuracy on held-out patients", ylabel="Trees")
-    _percent(ax.xaxis)
+    percent(ax.xaxis)
     ax.yaxis.set_major_locator(plt.MaxNLocator(integer=True))
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
@@ -275,14 +262,14 @@ def three_scores(train_says, oob_says, y_train, test_says, y_test):
         "training rows, out of bag": _accuracy(oob_says, y_train),
         "held-out rows": _accuracy(test_says, y_test),
     }
-    _, ax = _panels(size=(8, 2.5))
+    _, ax = panels(size=(8, 2.5))
     _dots(ax, scores, "Three ways to score the same forest")
     plt.show()
 
 
 def plateau(votes, y, own_rho):
     """What more trees buy: by the variance formula, and on the held-out patients."""
-    _, (left, right) = _panels(1, 2, size=(10, 3.8))
+    _, (left, right) = panels(1, 2, size=(10, 3.8))
     sizes = np.arange(1, len(votes), 2)  # odd, so that no vote is tied
     for rho, colour, line in ((1, GREY, "--"), (own_rho, BLUE, "-"), (0, GREEN, "-.")):
         share = rho + (1 - rho) / sizes
@@ -294,14 +281,14 @@ def plateau(votes, y, own_rho):
     orders = [np.arange(len(votes)), *(chance.permutation(len(votes)) for _ in range(199))]
     says = (sizes < 2 * votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
     curves = np.array([(np.asarray(y) == said.T).mean(axis=1) for said in says])
-    right.plot(sizes, curves[0], ".-", color=ORANGE, linewidth=1, label="your trees, in order")
+    right.plot(sizes, curves[0], ".-", color=YELLOW, linewidth=1, label="your trees, in order")
     right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 orders")
     copies = (votes == np.asarray(y)).mean()
     right.axhline(copies, color=GREY, linestyle="--", label="copies of one average tree")
     right.set(title="Your forest", xlabel="Trees", ylabel="Accuracy on held-out patients")
     right.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.15))
-    _percent(left.yaxis)
-    _percent(right.yaxis)
+    percent(left.yaxis)
+    percent(right.yaxis)
     plt.show()
 
 
@@ -324,7 +311,7 @@ def own_forest(X_train, y_train, X_test, y_test, bags, my_bags, setting, seed):
             tree.fit(X[bag], y[bag]).predict(new) for tree, bag in zip(trees, rows, strict=True)
         ]
         forests[f"{title}: {len(rows)} trees, each on {len(rows[0])} rows"] = np.array(said)
-    _, axes = _panels(2, 1, size=(8, 5), sharex=True)
+    _, axes = panels(2, 1, size=(8, 5), sharex=True)
     for ax, (title, said) in zip(axes, forests.items(), strict=True):
         ones = said.mean(axis=0)
         agree = np.mean(ones**2 + (1 - ones) ** 2)

@@ -5,33 +5,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
-from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from forestlab.authoring.draws import Draw, lesson
 
-# The notebook sets these too, and the build stops if the two disagree.
-SEED, DEPTH = 42, 3
-SETTINGS = [
-    {},
-    *[{"min_samples_leaf": rows} for rows in (2, 5, 10, 25, 100)],
-    *[{"min_samples_split": rows} for rows in (5, 20, 50, 100, 400)],
-    *[{"min_impurity_decrease": gain} for gain in (0.0005, 0.001, 0.002, 0.005, 0.03)],
-    *[{"ccp_alpha": price} for price in (0.0005, 0.001, 0.002, 0.005, 0.03)],
-]
-
 JOBS = ["nurse", "driver", "teacher", "cook", "farmer", "clerk"]
 EDUCATION = ["primary", "secondary", "diploma", "bachelor", "master", "doctorate"]
-
-
-def split(X, y, seed):
-    parts = train_test_split(X, y, test_size=0.3, stratify=y, random_state=seed)
-    X_train, X_test, y_train, y_test = (part.reset_index(drop=True) for part in parts)
-    return X_train, y_train, X_test, y_test
-
-
-def tree(**setting):
-    return DecisionTreeClassifier(random_state=SEED, **setting)
 
 
 def markdown_table(header, *rows):
@@ -39,21 +18,9 @@ def markdown_table(header, *rows):
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 
-def split_scores(X, y):
-    """The weighted Gini of every legal split of these rows, lowest first."""
-    scores = []
-    for column in X:
-        left = y.groupby(X[column]).agg(["sum", "size"]).cumsum().to_numpy()
-        sides = left[:-1].T, (left[-1] - left[:-1]).T
-        scores.extend(sum(2 * ones * (1 - ones / size) for ones, size in sides) / len(y))
-    return np.sort(scores)
-
-
-def has_no_ties(X, y, depth):
-    """Whether every right way to grow a greedy tree of this depth gives the same tree."""
-    greedy = tree(max_depth=depth).fit(X, y)
-    nodes = greedy.decision_path(X).toarray().astype(bool).T[greedy.tree_.children_left >= 0]
-    return all((np.diff(split_scores(X[rows], y[rows])[:2]) > 1e-6).all() for rows in nodes)
+class Constants(Draw):
+    def draw(self):
+        return self.constants("SEED", "DEPTH", "SETTINGS")
 
 
 class Applicants(Draw):
@@ -99,8 +66,8 @@ class Stairs(Draw):
     @lesson("On XOR a greedy tree asks about the decoy first, and is at most 80% right")
     def greed_misses_it(self):
         stairs, light_on = self.data.stairs, self.data.light_on
-        greedy = tree(max_depth=2).fit(stairs, light_on)
-        first = stairs.columns[greedy.tree_.feature[0]]
+        greedy = DecisionTreeClassifier(max_depth=2, random_state=self.solution.SEED)
+        first = stairs.columns[greedy.fit(stairs, light_on).tree_.feature[0]]
         return first == "dark" and greedy.score(stairs, light_on) <= 0.8
 
     def facts(self):
@@ -120,24 +87,19 @@ class Titanic(Draw):
                 "fare": table["fare"].fillna(table["fare"].median()),
             }
         )
-        X_train, y_train, X_test, y_test = split(people, table["survived"], self.seed)
+        names = "people_train survived_train people_test survived_test"
+        parts = self.split(people, table["survived"], names)
+        X, y = parts["people_train"], parts["survived_train"]
         alpha = [0.004, 0.005, 0.006][self.seed % 3]
-        cuts = [tree(ccp_alpha=price).fit(X_train, y_train) for price in (0.06, alpha, 0.002, 0)]
+        cuts = [self.tree(ccp_alpha=price).fit(X, y) for price in (0.06, alpha, 0.002, 0)]
         subtrees = {
             "leaves": [int(cut.get_n_leaves()) for cut in cuts],
             "impurity": [round(self.impurity(cut.tree_), 3) for cut in cuts],
         }
-        return {
-            "people_train": X_train,
-            "survived_train": y_train,
-            "people_test": X_test,
-            "survived_test": y_test,
-            "subtrees": pd.DataFrame(subtrees),
-            "alpha": alpha,
-            "SEED": SEED,
-            "DEPTH": DEPTH,
-            "SETTINGS": SETTINGS,
-        }
+        return {**parts, "subtrees": pd.DataFrame(subtrees), "alpha": alpha}
+
+    def tree(self, **setting):
+        return DecisionTreeClassifier(random_state=self.solution.SEED, **setting)
 
     @staticmethod
     def impurity(nodes):
@@ -148,56 +110,48 @@ class Titanic(Draw):
     def training(self):
         return self.data.people_train, self.data.survived_train
 
-    def held_out(self, **setting):
-        d = self.data
-        return tree(**setting).fit(*self.training).score(d.people_test, d.survived_test)
+    def lead(self, X, y):
+        """How far the best split of these rows is ahead of the next best, in weighted Gini."""
+        gini, midpoints = self.solution.weighted_gini, self.solution.midpoints
+        scores = sorted(gini(y, x <= cut) for x in X.to_numpy().T for cut in midpoints(x))
+        return scores[1] - scores[0] if len(scores) > 1 else np.inf
 
     @property
-    def rule_held_out(self):
-        return (self.data.people_test["female"] == self.data.survived_test).mean()
-
-    @cached_property
     def pruning(self):
-        rows = [
-            {
-                "way": next(iter(setting), "none"),
-                "leaves": tree(**setting).fit(*self.training).get_n_leaves(),
-                "accuracy": cross_val_score(tree(**setting), *self.training, cv=5).mean(),
-            }
-            for setting in SETTINGS
-        ]
-        return pd.DataFrame(rows)
+        leaves, accuracy = self.solution.pruning
+        ways = [next(iter(setting), "none") for setting in self.solution.SETTINGS]
+        return pd.DataFrame({"way": ways, "leaves": leaves, "accuracy": accuracy})
 
     @lesson("The full tree is short of 100% in training, and 2 points behind the one rule held out")
     def rule_wins(self):
-        training = tree().fit(*self.training).score(*self.training)
-        return 0.95 < training < 0.99 and self.held_out() + 0.02 <= self.rule_held_out
+        training, held_out = self.solution.on_training["full tree"], self.solution.held_out
+        return 0.95 < training < 0.99 and held_out["full tree"] + 0.02 <= held_out["one rule"]
 
     @lesson("One of the four subtrees is clearly the cheapest, and it is scikit-learn's")
     def one_cheapest_subtree(self):
-        leaves, impurity = self.data.subtrees["leaves"], self.data.subtrees["impurity"]
-        costs = impurity + self.data.alpha * leaves
+        leaves, costs = self.data.subtrees["leaves"], self.solution._costs
         return (costs.drop(1) > costs[1] + 0.01).all() and 5 <= leaves[1] <= 8  # few enough to draw
 
     @lesson("The pruned tree beats the one rule by 2 points held out")
     def pruning_wins(self):
-        return self.held_out(ccp_alpha=self.data.alpha) >= self.rule_held_out + 0.02
+        return self.solution.pruned_score >= self.solution.held_out["one rule"] + 0.02
 
     @lesson("Sex is the first question by far, and men and women get different second ones")
     def sex_comes_first(self):
-        nodes = tree(max_depth=2).fit(*self.training).tree_
+        nodes = self.tree(max_depth=2).fit(*self.training).tree_
         second = nodes.feature[[nodes.children_left[0], nodes.children_right[0]]]
-        best, runner_up = split_scores(*self.training)[:2]
-        return nodes.feature[0] == 0 and runner_up - best > 0.05 and second[0] != second[1]
+        return nodes.feature[0] == 0 and self.lead(*self.training) > 0.05 and second[0] != second[1]
 
     @lesson("No split of the depth-3 tree is tied, so the student's must equal scikit-learn's")
     def one_greedy_tree(self):
-        return has_no_ties(*self.training, DEPTH)
+        X, y = self.training
+        greedy = self.tree(max_depth=self.solution.DEPTH).fit(X, y)
+        nodes = greedy.decision_path(X).toarray().astype(bool).T[greedy.tree_.children_left >= 0]
+        return all(self.lead(X[rows], y[rows]) > 1e-6 for rows in nodes)
 
     @lesson("Each way to prune can beat the one rule and can be overdone; the best tree is small")
     def every_way_has_a_peak(self):
-        X, y = self.training
-        rule, table = (X["female"] == y).mean(), self.pruning
+        rule, table = self.solution.on_training["one rule"], self.pruning
         ways = table[1:].groupby("way")["accuracy"]
         peaks = (ways.max() >= rule + 0.008) & (ways.max() >= ways.last() + 0.005)
         small = table["leaves"][table["accuracy"].idxmax()] <= table["leaves"][0] / 5
@@ -215,28 +169,14 @@ class Titanic(Draw):
 
 class Cancer(Draw):
     def draw(self):
-        parts = split(*load_breast_cancer(return_X_y=True, as_frame=True), self.seed)
-        rows = len(parts[0])
+        parts = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
+        rows = len(parts["X_train"])
         bags = np.random.RandomState(self.seed).randint(rows, size=(100, rows)).astype("int64")
-        names = "X_train", "y_train", "X_test", "y_test", "bags"
-        return dict(zip(names, (*parts, bags), strict=True))
+        return {**parts, "bags": bags}
 
-    @cached_property
-    def trees(self):
-        X, y = self.data.X_train.to_numpy(), self.data.y_train.to_numpy()
-        return [tree().fit(X[bag], y[bag]) for bag in self.data.bags]
-
-    def votes_on(self, X):
-        return np.array([one.predict(X.to_numpy()) for one in self.trees])
-
-    @cached_property
+    @property
     def votes(self):
-        return self.votes_on(self.data.X_test)
-
-    @cached_property
-    def missed(self):
-        bags = self.data.bags
-        return np.array([np.bincount(bag, minlength=len(bag)) == 0 for bag in bags])
+        return self.solution.test_votes
 
     @cached_property
     def curves(self):
@@ -249,18 +189,16 @@ class Cancer(Draw):
 
     @property
     def together(self):
-        return np.mean((self.votes.mean(axis=0) > 0.5) == self.data.y_test)
+        return np.mean(self.solution.majority(self.votes) == self.data.y_test)
 
     @lesson("The bags miss 37% of the rows on average, and the first is within 2 points of that")
     def bags_miss_a_third(self):
-        shares = self.missed.mean(axis=1)
+        shares = np.array([len(rows) for rows in self.solution.missed]) / len(self.data.X_train)
         return round(shares.mean(), 2) == 0.37 and abs(shares[0] - 0.37) <= 0.02
 
     @lesson("Dropping 5% of the rows changes the first question twice in ten, and 15 diagnoses")
     def trees_are_unstable(self):
-        X, y = self.data.X_train, self.data.y_train
-        samples = [X] + [X.sample(frac=0.95, random_state=number) for number in range(10)]
-        rivals = [tree().fit(rows, y[rows.index]) for rows in samples]
+        rivals = self.solution.rivals
         roots = np.array([rival.tree_.feature[0] for rival in rivals])
         says = np.array([rival.predict(self.data.X_test) for rival in rivals])
         return (roots != roots[0]).sum() >= 2 and np.ptp(says, axis=0).sum() >= 15
@@ -277,9 +215,8 @@ class Cancer(Draw):
 
     @lesson("The vote is perfect in training; OOB is within 1.5 points of held out, and nearer it")
     def oob_is_honest(self):
-        votes, y = self.votes_on(self.data.X_train), self.data.y_train
-        oob = np.mean((np.average(votes, axis=0, weights=self.missed) > 0.5) == y)
-        perfect = ((votes.mean(axis=0) > 0.5) == y).all()
+        oob = np.mean(np.ravel(self.solution.oob_says) == self.data.y_train)
+        perfect = (self.solution.majority(self.solution.train_votes) == self.data.y_train).all()
         return perfect and abs(oob - self.together) <= min(0.015, (1 - oob) / 2)
 
     @lesson("25 trees give 80% of the gain and the last 50 under 0.3 points, with dips on the way")
@@ -318,7 +255,7 @@ class Toy(Draw):
         voters, ayes = missed.sum(axis=0), (missed & right).sum(axis=0)
         if (2 * ayes == voters).any() or voters[toy["row"]] not in (2, 3):
             return False
-        oob, pooled = np.mean(2 * ayes > voters), ayes.sum() / voters.sum()
+        oob, pooled = self.solution.oob_accuracy, ayes.sum() / voters.sum()
         slips = [oob, 1 - oob, pooled, 1]
         all_trees_are_right = (right.sum(axis=0) >= 3).all()
         outvoted = ((2 * ayes > voters) & (ayes < voters)).any()

@@ -1,13 +1,5 @@
 """Count the splits"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q1a"
-points = 1
-all_or_nothing = True
 hints = [
     "For `job`, send each distinct value left or right, and count the ways to do that. Take away "
     "the ways that leave a side empty.",

@@ -1,15 +1,7 @@
 """The best split"""
 
 import pandas as pd
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q2a"
-points = 1
-all_or_nothing = True
 hints = [
     "`X[column] <= threshold` is a True or False for each row: whether it goes left.",
     "Score each threshold with `weighted_gini`, which takes the labels and then that.",

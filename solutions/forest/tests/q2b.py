@@ -1,15 +1,7 @@
 """The whole tree"""
 
 import pandas as pd
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q2b"
-points = 1
-all_or_nothing = True
 hints = [
     "`stop` is two conditions, joined by `or`. Without it the calls never end.",
     "Comparing the table's `column` with the `threshold` gives `goes_left`.",

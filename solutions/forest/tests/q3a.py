@@ -1,14 +1,5 @@
 """Four ways to a smaller tree"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q3a"
-points = 1
-all_or_nothing = True
 hints = [
     "A method is called with a dot before its name and round brackets after it.",
     "`cross_val_score` gives an array of five scores, and `score` should be one number.",

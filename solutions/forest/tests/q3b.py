@@ -1,13 +1,5 @@
 """Post-prune on paper"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q3b"
-points = 1
-all_or_nothing = True
 hints = [
     "Work out one cost for each column of the table: multiply its leaves by the price, then add "
     "its impurity.",

@@ -1,14 +1,7 @@
 """Who is left out of the bag?"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q4a"
-points = 1
-all_or_nothing = True
 hints = [
     "The bag has as many draws as the table has rows, so `range(len(bag))` is every row number.",
     "Go through those numbers, and keep each one that is `not in` the bag.",

@@ -1,15 +1,7 @@
 """A tree for every bag"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_split
-
-OK_FORMAT = False
-name = "q4b"
-points = 1
-all_or_nothing = True
 hints = [
     "Inside the loop, pick the bag's rows from `X`, and the same rows from `y`.",
     "Fit the tree on those two, and append what it predicts for `X_new`.",

@@ -1,14 +1,7 @@
 """Count the votes"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q4c"
-points = 1
-all_or_nothing = True
 hints = [
     "A patient's votes are one column. With 0s and 1s, a column's mean is the share of trees that"
     " say 1.",

@@ -1,13 +1,5 @@
 """Out of bag, on paper"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q4d"
-points = 1
-all_or_nothing = True
 hints = [
     "Take one row's column. Cross out the prediction of every tree whose bag holds that row's "
     "number.",

@@ -1,13 +1,5 @@
 """What averaging cannot remove"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q5a"
-points = 1
-all_or_nothing = True
 hints = [
     "The formula has two terms. Only one of them is divided by the number of trees.",
     "Try a million trees in the formula. Which term has all but vanished, and what is left?",
