@@ -1,3 +1,8 @@
+# %%
+from forestlab.authoring.preview import preview
+
+grader, show = preview()  # for running this file in Jupyter; the build leaves this cell out
+
 # %% [markdown]
 # # Growing and breaking decision trees
 #

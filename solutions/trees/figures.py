@@ -1,4 +1,4 @@
-"""The notebook's `show`. Colours are Okabe and Ito's, and never the only cue."""
+"""The notebook's `show`."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -7,20 +7,14 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
-BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, label, panels, percent
+
 PAD = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 REAL = ("passenger_class", "sex", "age", "siblings_spouses", "parents_children", "fare", "port")
 GIVEN = {*REAL, "random_id", "coin"}
 
 
-def _panels(count, width, height=3.4, **options):
-    _, axes = plt.subplots(1, count, figsize=(width, height), layout="constrained", **options)
-    for ax in np.atleast_1d(axes):
-        ax.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def _bars(ax, values, title, label, marked=(), style="{:.3f}"):
+def _bars(ax, values, title, xlabel, marked=(), style="{:.3f}"):
     bars = ax.barh(values.index, values, color=BLUE)
     for name, bar in zip(values.index, bars, strict=True):
         if name in marked:
@@ -28,13 +22,13 @@ def _bars(ax, values, title, label, marked=(), style="{:.3f}"):
     for at, value in enumerate(values):
         text = style.format(round(value, 3) + 0.0)
         ax.annotate(text, (max(value, 0), at), (3, 0), textcoords="offset points", va="center")
-    ax.set(title=title, xlabel=label, ylim=(len(values) - 0.4, -0.6))
+    ax.set(title=title, xlabel=xlabel, ylim=(len(values) - 0.4, -0.6))
     ax.margins(x=0.22)
     ax.locator_params(axis="x", nbins=5)
 
 
 def impurity_curves(gini, entropy, error):
-    ax = _panels(1, 6.5)
+    _, ax = panels(size=(6.5, 3.4))
     for name, measure, colour, line in (
         ("Entropy", entropy, ORANGE, "--"),
         ("Gini", gini, BLUE, "-"),
@@ -42,9 +36,8 @@ def impurity_curves(gini, entropy, error):
     ):
         values = [measure([100 - ones, ones]) for ones in range(101)]
         ax.plot(np.linspace(0, 1, 101), values, line, color=colour, lw=2, label=name)
-    ax.set(
-        title="Your three measures", xlabel="Share of the node's rows in class 1", ylabel="Impurity"
-    )
+    ax.set_title("Your three measures")
+    ax.set(xlabel="Share of the node's rows in class 1", ylabel="Impurity")
     ax.legend(frameon=False)
     plt.show()
 
@@ -66,36 +59,27 @@ def loan_splits(loans, score_split, error):
         wrong = np.average([error(part) for part in parts], weights=table.sum(axis=1))
         rows[name] = [scores["gain"], scores["gain_ratio"], error(whole) - wrong]
     scores = pd.DataFrame(rows, index=["Gain in entropy", "Gain ratio", "Gain in error"]).T
-    for ax, name in zip(_panels(3, 10, 2.6, sharey=True), scores, strict=True):
+    _, axes = panels(1, 3, size=(10, 2.6), sharey=True)
+    for ax, name in zip(axes, scores, strict=True):
         _bars(ax, scores[name], name, "Higher is preferred", ["Customer ID"])
     plt.show()
 
 
 def threshold_sweep(sweep, stump_threshold):
     thresholds, scores = map(np.asarray, sweep)
-    best = scores.argmin()
-    ax = _panels(1, 7)
+    cut = thresholds[scores.argmin()]
+    _, ax = panels(size=(7, 3.4))
     ax.plot(thresholds, scores, color=BLUE, lw=2, label="Your sweep")
-    ax.plot(
-        thresholds[best],
-        scores[best],
-        "o",
-        color=BLUE,
-        ms=9,
-        label=f"Your best: {thresholds[best]:.3f}",
-    )
+    ax.plot(cut, min(scores), "o", color=BLUE, ms=9, label=f"Your best: {cut:.3f}")
     ax.axvline(stump_threshold, color=ORANGE, ls="--", label=f"scikit-learn: {stump_threshold:.3f}")
-    ax.set(
-        title="Every way to cut one feature",
-        xlabel="Threshold on worst radius",
-        ylabel="Weighted Gini",
-    )
+    ax.set_title("Every way to cut one feature")
+    ax.set(xlabel="Threshold on worst radius", ylabel="Weighted Gini")
     ax.legend(frameon=False, loc="lower right")
     plt.show()
 
 
 def depth_curves(depths, clean, noisy):
-    axes = _panels(2, 10, 3.6, sharey=True)
+    _, axes = panels(1, 2, size=(10, 3.6), sharey=True)
     titles = "Clean labels", "10% of training labels flipped"
     for ax, (train, test), title in zip(axes, (clean, noisy), titles, strict=True):
         ax.plot(depths, train, "o--", color=BLUE, label="Training rows")
@@ -103,25 +87,16 @@ def depth_curves(depths, clean, noisy):
         ax.set(title=title, xlabel="Maximum depth", xticks=depths)
         ax.grid(axis="y", alpha=0.3)
     axes[0].set_ylabel("Accuracy")
-    axes[0].yaxis.set_major_locator(MultipleLocator(0.05))
-    axes[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    percent(axes[0].yaxis)
     axes[0].legend(frameon=False, loc="lower right")
     plt.show()
 
 
 def cv_curve(depths, scores):
-    ax = _panels(1, 9)
+    _, ax = panels(size=(9, 3.4))
     ax.plot(depths, scores, "D-", color=GREEN)
     for depth, score in zip(depths, scores, strict=True):
-        ax.annotate(
-            f"{score:.3f}",
-            (depth, score),
-            (0, 9),
-            textcoords="offset points",
-            ha="center",
-            size=9,
-            bbox=PAD,
-        )
+        label(ax, f"{score:.3f}", (depth, score), lift=9, size=9, bbox=PAD)
     ax.set(title="Five-fold cross-validation, on the flipped labels", xticks=depths)
     ax.set(xlabel="Maximum depth", ylabel="Mean accuracy over the folds")
     ax.margins(y=0.15)
@@ -133,7 +108,7 @@ def chosen_tree(X_train, y_train, X_test, y_test, depth, seed):
         DecisionTreeClassifier(max_depth=limit, random_state=seed).fit(X_train, y_train)
         for limit in (round(float(np.ravel(depth)[0])), None)
     )
-    ax = _panels(1, 4 + 1.15 * chosen.get_n_leaves(), 1.4 + 1.15 * chosen.get_depth())
+    _, ax = panels(size=(4 + 1.15 * chosen.get_n_leaves(), 1.4 + 1.15 * chosen.get_depth()))
     boxes = plot_tree(
         chosen,
         ax=ax,
@@ -162,28 +137,22 @@ def chosen_tree(X_train, y_train, X_test, y_test, depth, seed):
 def forest_against_tree(clean, forest_score, oob_score):
     names = "Best single tree, held out", "Forest, held out", "Forest, out of bag"
     wrong = 1 - pd.Series([max(clean[1]), forest_score, oob_score], names)
-    ax = _panels(1, 7, 2.2)
-    _bars(
-        ax,
-        wrong,
-        "One tree against a forest",
-        "Share of rows misclassified (lower is better)",
-        (),
-        "{:.1%}",
-    )
+    _, ax = panels(size=(7, 2.2))
+    xlabel = "Share of rows misclassified (lower is better)"
+    _bars(ax, wrong, "One tree against a forest", xlabel, style="{:.1%}")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     plt.show()
 
 
 def feature_sweep(sweep):
-    alike, accuracy = _panels(2, 10, 3.6)
+    _, (alike, accuracy) = panels(1, 2, size=(10, 3.6))
     alike.plot(sweep.index, sweep["correlation"], "D-", color=GREEN)
     alike.set(title="How alike are the trees?", ylabel="Mean correlation of their predictions")
     accuracy.plot(sweep.index, sweep["oob"], "o-", color=BLUE, label="The forest (out of bag)")
     accuracy.plot(sweep.index, sweep["one_tree"], "s--", color=ORANGE, label="One tree (held out)")
     accuracy.set(title="How accurate?", ylabel="Accuracy", ylim=(sweep["one_tree"].min() - 0.03, 1))
-    accuracy.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    accuracy.yaxis.set_major_locator(MultipleLocator(0.02))
+    percent(accuracy.yaxis)
+    accuracy.yaxis.set_major_locator(MultipleLocator(0.02))  # the text speaks of two points
     accuracy.legend(frameon=False, loc="lower right")
     for ax in (alike, accuracy):
         ax.set(xscale="log", xlabel="max_features (log scale)")
@@ -195,11 +164,11 @@ def feature_sweep(sweep):
 def importances(ranking):
     ranking = ranking.sort_values("impurity", ascending=False)
     added = [name for name in ranking.index if name not in REAL]
-    axes = _panels(3, 11, 1.3 + 0.3 * len(ranking), sharex=True, sharey=True)
+    figure, axes = panels(1, 3, size=(11, 1.3 + 0.3 * len(ranking)), sharex=True, sharey=True)
     _bars(axes[0], ranking["impurity"], "Impurity importance", "Share of all the Gini gain", added)
     _bars(axes[1], ranking["on_train"], "Permutation, training rows", "Accuracy lost", added)
     _bars(axes[2], ranking["on_test"], "Permutation, held-out rows", "Accuracy lost", added)
-    axes[0].figure.supxlabel("Hatched bars are the columns that were added.", size=10, color="#555")
+    figure.supxlabel("Hatched bars are the columns that were added.", size=10, color=GREY)
     plt.show()
 
 
@@ -221,11 +190,12 @@ def own_trick(measure, X_train, y_train, X_test, y_test, seed):
 
 def copy_effect(before, after):
     names = "sex, before the copy", "sex, after", "sex_copy"
-    panels = (
+    measures = (
         ("impurity", "Impurity importance", "Share of all the Gini gain"),
         ("on_test", "Permutation, held-out rows", "Accuracy lost"),
     )
-    for ax, (column, *labels) in zip(_panels(2, 9, 2.3, sharey=True), panels, strict=True):
+    _, axes = panels(1, 2, size=(9, 2.3), sharey=True)
+    for ax, (column, *labels) in zip(axes, measures, strict=True):
         values = [before[column]["sex"], after[column]["sex"], after[column]["sex_copy"]]
         _bars(ax, pd.Series(values, names), *labels, ["sex_copy"])
     plt.show()
@@ -245,6 +215,7 @@ def pair_shuffle(forest, X, y, shuffle_together):
             pd.DataFrame(shuffle_together(X, columns, order), columns=X.columns) for order in orders
         ]
         drops[name] = forest.score(X, y) - forest.score(pd.concat(tables), np.tile(y, len(orders)))
-    label = "Held-out accuracy lost (mean of 10 new shuffles)"
-    _bars(_panels(1, 7, 2.3), pd.Series(drops), "Shuffling the twins", label)
+    _, ax = panels(size=(7, 2.3))
+    xlabel = "Held-out accuracy lost (mean of 10 new shuffles)"
+    _bars(ax, pd.Series(drops), "Shuffling the twins", xlabel)
     plt.show()

@@ -1,13 +1,5 @@
 """One split, on paper"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q1a"
-points = 1
-all_or_nothing = True
 hints = [
     "Turn a node's counts into shares by dividing by that node's own total. Square them, add "
     "them, and take the sum from one.",

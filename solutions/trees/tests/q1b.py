@@ -1,14 +1,7 @@
 """Gini, for any node"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q1b"
-points = 1
-all_or_nothing = True
 hints = [
     "`shares` is a numpy array with one share for each class, so `** 2` squares them all at once.",
     "Add up those squares, with `sum`. One step of the formula is then left.",

@@ -1,13 +1,5 @@
 """Entropy and error"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q1c"
-points = 1
-all_or_nothing = True
 hints = [
     "Put a `return` in place of each `...`. For entropy, first keep only the shares above zero.",
     "Multiply those shares by their logarithms, and add up the products. Mind the minus sign.",

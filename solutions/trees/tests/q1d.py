@@ -1,13 +1,5 @@
 """Gain and gain ratio"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q1d"
-points = 1
-all_or_nothing = True
 hints = [
     "`entropies` has a number for each child. Take their weighted mean from the parent's entropy.",
     "`sizes` is itself a list of counts, so a function that you wrote in q1c can measure it.",

@@ -1,14 +1,7 @@
 """Sweep the thresholds"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call, expect_result
-
-OK_FORMAT = False
-name = "q1e"
-points = 1
-all_or_nothing = True
 hints = [
     "A midpoint is the mean of `low` and `high`. The rows above it go right.",
     "`gini` takes class counts, not labels. A side's number of rows is the `sum` of its counts.",

@@ -1,14 +1,5 @@
 """Accuracy against depth"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_split
-
-OK_FORMAT = False
-name = "q2a"
-points = 1
-all_or_nothing = True
 hints = [
     "Inside the loop, make a new tree with this `depth`, then fit it on `X_train` and `y_train`.",
     "Score that one fitted tree twice, and `.append` each score to its list. Do not fit it "

@@ -1,14 +1,5 @@
 """Cross-validation"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_table
-
-OK_FORMAT = False
-name = "q2b"
-points = 1
-all_or_nothing = True
 hints = [
     "Do not fit the tree yourself: `cross_val_score` does the fitting, once for each fold.",
     "`cross_val_score` returns an array with a score for each fold. `score` should be one number.",

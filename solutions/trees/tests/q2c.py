@@ -1,13 +1,5 @@
 """Read your plots"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_choice, expect_number
-
-OK_FORMAT = False
-name = "q2c"
-points = 1
-all_or_nothing = True
 hints = [
     "Only one of your plots was made without the held-out rows. Choose the depth from that one.",
     "Bias is being wrong even on the rows that you trained on. Variance is hanging on the "

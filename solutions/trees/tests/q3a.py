@@ -1,14 +1,7 @@
 """How alike are the trees?"""
 
 import numpy as np
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q3a"
-points = 1
-all_or_nothing = True
 hints = [
     "Print `np.corrcoef([[1, 0, 1, 1], [1, 0, 0, 1], [0, 1, 1, 1]])` in a new cell. Which "
     "entries compare a tree with itself?",

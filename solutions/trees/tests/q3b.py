@@ -1,14 +1,5 @@
 """Sweep max_features"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_split
-
-OK_FORMAT = False
-name = "q3b"
-points = 1
-all_or_nothing = True
 hints = [
     "`tree_votes` takes a fitted forest and a table. The held-out table is `X_test`.",
     "Comparing `votes` with the array of true labels gives True or False for every tree and "

@@ -1,13 +1,5 @@
 """Name the special case"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_number
-
-OK_FORMAT = False
-name = "q3c"
-points = 1
-all_or_nothing = True
 hints = [
     "A forest has two sources of randomness: the rows that a tree gets, and the features that a"
     " split may look at.",

@@ -1,14 +1,5 @@
 """Three ways to measure importance"""
 
-from otter.test_files import test_case
-
-from forestlab.student.checks import expect_call, expect_result
-from forestlab.student.practice import practice_split
-
-OK_FORMAT = False
-name = "q4a"
-points = 1
-all_or_nothing = True
 hints = [
     "The forest is fitted already, and all three measures are about that one forest.",
     "Call `permutation_importance` twice, changing only the rows that you pass, and end "

@@ -2,14 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from otter.test_files import test_case
 
-from forestlab.student.checks import expect_call
-
-OK_FORMAT = False
-name = "q4b"
-points = 1
-all_or_nothing = True
 hints = [
     "`values[2]` picks one item of an array. An array of positions in the brackets picks several.",
     "`order` is such an array of positions. Use the same one for every column.",
