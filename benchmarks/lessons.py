@@ -3,7 +3,9 @@
 import sys
 import warnings
 
+from forestlab.authoring.cells import read_source
 from forestlab.authoring.screen import draws_of
+from forestlab.authoring.solution import lines_of
 from measure import REPOSITORY
 
 SEEDS = 30
@@ -12,7 +14,8 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for activity in sys.argv[1:]:
         for name, kind in draws_of(REPOSITORY / "solutions" / activity).items():
-            draws = [kind(seed, [REPOSITORY / "data"]) for seed in range(SEEDS)]
+            lines = lines_of(read_source(REPOSITORY / "solutions" / activity))
+            draws = [kind(seed, [REPOSITORY / "data"], lines) for seed in range(SEEDS)]
             for lesson in kind.lessons():
                 shown = sum(bool(lesson(draw)) for draw in draws)
                 print(f"{activity} {name} {shown}/{SEEDS}: {vars(lesson)['claim']}", flush=True)

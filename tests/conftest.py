@@ -100,6 +100,12 @@ def at_kernel(tmp_path):
 
 
 @pytest.fixture
+def built(small, tmp_path):
+    """A copy of the small course, to change."""
+    return shutil.copytree(small, tmp_path / "course")
+
+
+@pytest.fixture
 def solved(small):
     return Notebook(small / "private/spread-A1/solution.ipynb")
 

@@ -3,13 +3,17 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
+from forestlab.authoring.build import build
+from forestlab.authoring.course import load_course
 from forestlab.grading.grade import grade
 from forestlab.grading.render import as_gradescope
 from forestlab.sandbox.confine import landlock_version
@@ -39,6 +43,28 @@ def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("FORESTLAB_NO_SKIPS") else pytest.skip)(reason)
     return thing
+
+
+def build_here(folder, *sections):
+    """In this process, which saves its start. Gives what the command would print."""
+    course, screen = load_course(folder), io.StringIO()
+    build(course, course.editions(sections=list(sections)), folder, Console(file=screen))
+    return screen.getvalue()
+
+
+def write_documented_example(course, *left_out):
+    page = (REPOSITORY / "docs/authoring.md").read_text()
+    files = dict(re.findall(r"(?ms)^`([\w/]+\.\w+)`[^\n]*\n\n```\w+\n(.*?)^```", page))
+    for name, text in files.items():
+        if Path(name).name not in left_out:
+            (course / name).parent.mkdir(parents=True, exist_ok=True)
+            (course / name).write_text(text)
+    return files
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def edit(path, old, new):

@@ -2,45 +2,34 @@
 
 import io
 import json
-import re
 import shutil
 
 import pandas as pd
 import pytest
 from rich.console import Console
 
-from forestlab.authoring.build import build
 from forestlab.authoring.course import load_course
 from forestlab.authoring.tables import read_table
 from forestlab.authoring.trials import check
 from forestlab.errors import UserError
-from helpers import REPOSITORY, SMALL_COURSE, forestlab
+from helpers import SMALL_COURSE, build_here, edit, forestlab, write_documented_example
 
 
 def test_the_documented_example(tmp_path):
     course = tmp_path / "my-course"
     forestlab("init", course)
     assert "there already" in forestlab("init", course, ok=False).stderr
-    page = (REPOSITORY / "docs/authoring.md").read_text()
-    files = re.findall(r"(?ms)^`([\w/]+\.\w+)`[^`]*?\n```\w+\n(.*?)^```", page)
-    assert len(files) == 7
-    for name, text in files:
-        (course / name).parent.mkdir(parents=True, exist_ok=True)
-        (course / name).write_text(text)
+    assert len(write_documented_example(course)) == 6
+    edit(course / "course.toml", "activities = [", 'activities = ["commute", ')
     forestlab("build", "--activity", "commute", cwd=course)
-    assert "3 wrong and 1 right attempts, all as expected" in forestlab("check", cwd=course).stdout
+    said = forestlab("check", "--activity", "commute", cwd=course).stdout
+    assert "3 wrong and 1 right attempts, all as expected" in said
     for upload, score in (
         ("private/commute-B1/solution.ipynb", 3),
         ("notebooks/commute-B1.ipynb", 0),
     ):
-        done = forestlab(
-            "grade",
-            "private/commute-B1/autograder.zip",
-            upload,
-            "--json",
-            "--unconfined",
-            cwd=course,
-        )
+        zip_ = "private/commute-B1/autograder.zip"
+        done = forestlab("grade", zip_, upload, "--json", "--unconfined", cwd=course)
         assert json.loads(done.stdout)["score"] == score
 
 
@@ -115,6 +104,15 @@ SUM = "first + second / 3"
             "@test_case",
             "a blank answer passes",
         ),
+        ("tests/q3.py", '"distances", "values"', '"distances", "X"', '"X"', "does not draw"),
+        (
+            "tests/q1.py",
+            'expect_number(env, "total", within=0.002)',
+            'assert isinstance(env.get("total"), float), mesage',
+            "mesage",
+            "for an answer of None the check fails with NameError",
+        ),
+        ("variant.py", "self.data.second %", "self.solution.third %", "third", "sets no `third`"),
         ("variant.py", "chance.rand(", "chance.rnd(", "chance.rnd", "AttributeError"),
     ],
 )
@@ -123,7 +121,7 @@ def test_an_authors_mistake_names_the_file_the_line_and_the_mend(
 ):
     line = next(n for n, text in enumerate(spoil(file, old, new), 1) if at in text)
     with pytest.raises(UserError) as caught:
-        build(load_course(tmp_path), ["spread"], ["A1"], tmp_path, Console(file=io.StringIO()))
+        build_here(tmp_path, "A1")
     assert str(caught.value).startswith(f"solutions/spread/{file}, line {line}: ")
     assert mend in str(caught.value)
     assert not (tmp_path / "notebooks").exists()
@@ -150,7 +148,8 @@ def test_check_reports_each_kind_of_problem(spoil, tmp_path, small):
     Wrong("q2", "other hint", "def mean(x): return 9", "the median"),""",
     )
     screen = io.StringIO()
-    assert not check(load_course(tmp_path), ["spread"], ["A1"], Console(file=screen))
+    course = load_course(tmp_path)
+    assert not check(course, course.editions(sections=["A1"]), Console(file=screen))
     for problem in (
         '"not right", in the notebook: a right answer is refused',
         '"green in class", in the notebook: a wrong answer passes',
@@ -167,6 +166,7 @@ def test_check_reports_each_kind_of_problem(spoil, tmp_path, small):
         "\ufeffmode;minutes\r\nbus;3.5\r\nwalk;4\r\n;\r\n",
         "\nmode\tminutes\t\nbus\t3.5\t\n\nwalk\t4\t\n",
         "mode, minutes\nbus , 3.5\nwalk, 4\n",
+        "```csv\nmode,minutes\nbus,3.5\nwalk,4\n```\n",
         "Trips in May\n\nmode,minutes\nbus,3.5\nwalk,4\n",
         "Trips in May,\n,\nmode,minutes\nbus,3.5\nwalk,4\n",
     ],

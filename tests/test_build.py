@@ -16,21 +16,11 @@ from forestlab.authoring.lock import read_lock
 from forestlab.errors import UserError
 from forestlab.grading.bundle import Bundle
 from forestlab.grading.roster import Student
-from helpers import edit, forestlab, results_json
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-@pytest.fixture
-def built(small, tmp_path):
-    return shutil.copytree(small, tmp_path / "course")
+from helpers import contents, edit, forestlab, results_json
 
 
 def test_the_files_and_their_form(small):
-    written = {name for name in contents(small) if name.startswith(("notebooks", "private"))}
+    written = {name for name in contents(small) if re.match(r"notebooks|private/(?!.built)", name)}
     assert written == {
         *(
             f"notebooks/{n}"
@@ -104,13 +94,14 @@ def test_a_new_section_and_a_new_course_name_change_no_data(built):
         "[limits]",
         'publish_url = "https://github.com/o/r/tree/main/nb/"\n[limits]',
     )
-    forestlab("build", "--section", "a1", cwd=built)
+    said = forestlab("build", "--section", "a1", cwd=built).stdout
     assert read_lock(built).seeds["spread"] == seeds
     heading = nbformat.read(built / "notebooks/spread-A1.ipynb", 4).cells[0].source
     assert "https://colab.research.google.com/github/o/r/blob/main/nb/spread-A1.ipynb" in heading
     sheet = (built / "private/spread-answers.html").read_text()
     assert "<b>" not in heading + sheet + (built / "notebooks/README.md").read_text()
-    assert "Section C1" in sheet
+    assert "Section A1" in sheet and "Section C1" not in sheet
+    assert "spread-answers.html  (without C1, B1)" in said
     assert not (built / "private/spread-all/autograder.zip").exists()
 
 
@@ -118,6 +109,7 @@ def test_building_needs_no_fork(built, tmp_path):
     """As on Windows. The result is the same to the byte."""
     before = contents(built / "notebooks")
     shutil.rmtree(built / "notebooks")
+    shutil.rmtree(built / "private")
     (tmp_path / "sitecustomize.py").write_text(
         "import os, random, concurrent.futures.thread\ndel os.fork"
     )
@@ -190,7 +182,7 @@ def test_course_toml_as_people_type_it(tmp_path, text):
     (tmp_path / "course.toml").write_text(text, encoding="utf-8")
     course = load_course(tmp_path)
     assert course.sections == ["A1", "2"]
-    assert "trees" in course.activities
+    assert "trees" in [one.name for one in course.assignments]
 
 
 @pytest.mark.parametrize(
@@ -215,6 +207,13 @@ def test_course_toml_as_people_type_it(tmp_path, text):
             'sections = ["A1"]\n[limits]\ncell_seconds = 0',
             "limits.cell_seconds: input should be greater",
         ),
+        ('sections = ["A1"]\nactivities = []', "nothing is handed out"),
+        ('sections = ["A1"]\nmakeup = ["a1"]', "two things would be built as"),
+        ('sections = ["A1"]\n[assignments.x]', "assignments.x.activity: there is no 'x'"),
+        ('sections = ["A1"]\n[assignments.trees]\npart = [1]', "Did you mean parts?"),
+        ('sections = ["A1"]\n[assignments.trees]\nsections = ["Z"]', "there is no 'Z'"),
+        ('sections = ["A1"]\n[assignments.trees]\nscaffold = "no"', "'full' or 'none'"),
+        ('sections = ["A1"]\n[assignments."a b"]', "goes into file names"),
         ('sections = ["A1"]\n[limits]\ntotal_seconds = 2401', "give at most 2400"),
         (
             'sections = ["A1"]\n[limits]\nroster = "x"',

@@ -55,7 +55,7 @@ def _keep_parts(activity: Activity, parts: tuple[int, ...], where: str) -> list[
     if set(parts) == set(numbers):
         return activity.cells
     kept = [stretch for stretch in stretches if stretch.goes_with in (None, *parts)]
-    _must_stand_alone(activity, stretches, kept, where)
+    _make_stand_alone(activity, stretches, kept, where)
     renumbered = {old: new for new, old in enumerate((n for n in numbers if n in parts), 1)}
     cells = [cell for stretch in kept for cell in stretch.cells]
     dropped = [stretch.heading for stretch in stretches if stretch not in kept]
@@ -98,14 +98,17 @@ def _at_headings(cell: SourceCell) -> Iterator[SourceCell]:
         yield replace(cell, line=line_number, student=piece, solution=piece)
 
 
-def _must_stand_alone(
+def _make_stand_alone(
     activity: Activity, stretches: list[_Stretch], kept: list[_Stretch], where: str
 ) -> None:
-    """No kept cell may use a name or a question that only a dropped one gives."""
+    """Imports and constants move to the part that needs them. Any other need stops the build.
+
+    Data does not move, as the text that explains it would be missing.
+    """
     has: set[str] = set(vars(builtins))
     gone: dict[str, tuple[_Stretch, SourceCell]] = {}
     for stretch in stretches:
-        for cell in (cell for cell in stretch.cells if cell.is_code):
+        for cell in [cell for cell in stretch.cells if cell.is_code]:
             names = [names_in(node) for node in parse(cell.solution).body]
             sets = {name for one in names for name in one.binds} | {cell.checks}
             if stretch not in kept:
@@ -116,6 +119,11 @@ def _must_stand_alone(
             uses.update(re.findall(r"\w+", " ".join(QUESTION.findall(cell.solution))))
             for name in sorted(uses & gone.keys() - has):
                 giver, setter = gone[name]
+                if line := _constant(setter, name):
+                    has.add(name)
+                    moved = SourceCell(setter.line, True, line, line, [], [])
+                    stretch.cells.insert(stretch.cells.index(cell), moved)
+                    continue
                 raise UserError(
                     f"{where}.parts: part {stretch.goes_with} needs `{name}` "
                     f"({activity.where(cell.line)}), which comes from part {giver.goes_with} "
@@ -123,6 +131,16 @@ def _must_stand_alone(
                     f"{giver.goes_with} too, or change the activity so that part "
                     f"{stretch.goes_with} stands alone."
                 )
+
+
+def _constant(cell: SourceCell, name: str) -> str:
+    """The given line that sets a name, if it relies on nothing."""
+    given = {ast.dump(node) for node in parse(cell.student).body}
+    lines = [node for node in parse(cell.solution).body if name in names_in(node).binds]
+    match lines:
+        case [ast.Assign() | ast.Import() | ast.ImportFrom() as node] if ast.dump(node) in given:
+            return "" if names_in(node).reads else ast.unparse(node)
+    return ""
 
 
 def _reworded(cell: SourceCell, renumbered: dict[int, int], dropped: list[str]) -> SourceCell:

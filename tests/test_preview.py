@@ -1,0 +1,80 @@
+"""An author runs the source in a kernel, with no build."""
+
+import jupytext
+import pytest
+
+from classmate import Classmate, shown
+from forestlab.errors import UserError
+from forestlab.grading.bundle import Bundle
+from helpers import Notebook, build_here, contents, edit, write_documented_example
+
+
+@pytest.fixture
+def commute(tmp_path):
+    """The documented example, as a notebook and with no variant.py."""
+    write_documented_example(tmp_path, "variant.py")
+    (tmp_path / "course.toml").write_text('sections = ["A1"]')
+    script = tmp_path / "solutions/commute/activity.py"
+    jupytext.write(jupytext.read(script), script.with_suffix(".ipynb"))
+    script.unlink()
+    return script.parent
+
+
+def test_cell_by_cell(commute, tmp_path):
+    (commute / "figures.py").write_text("def hello(): print('drawn')")
+    source, before = Notebook(commute / "activity.ipynb"), contents(tmp_path)
+    with Classmate(source, commute) as at:
+        at.run_all()
+        assert [at.check(q) for q in ("q1", "q2")] == ["q1  Correct.", "q2  Correct."]
+        assert "walk" in shown(source.cells[-1]) and at.run("show.hello()") == "drawn\n"
+        assert contents(tmp_path) == before
+
+        at.run("median_minutes = commute['minutes'].mean()")
+        assert "That is the mean." in at.check("q1")
+        edit(commute / "tests/q1.py", "Take the middle.", "Mended.")
+        assert "Mended." in at.run("grader.hint('q1'); grader.hint('q1')")
+
+        source.insert(len(source.cells), "later = 1  # SOLUTION").save(commute / "activity.ipynb")
+        assert at.check("q2") == "q2  Correct."
+        assert "cell 11, line 1: this answer has no check" in at.run("grader.check('q3')")
+
+
+def test_a_mistake_in_a_notebook_names_its_cell(commute, tmp_path):
+    edit(commute / "activity.ipynb", "    # END SOLUTION", "    # end solution")
+    with pytest.raises(UserError, match=r"activity.ipynb, cell 8, line 4: `# end solution` is not"):
+        build_here(tmp_path)
+
+
+DATED = """
+import pandas as pd
+from forestlab.authoring.draws import Draw
+
+class Trips(Draw):
+    def draw(self):
+        table = self.table("commute.csv").astype({"mode": "category"})
+        table["day"] = pd.date_range("2026-03-01", periods=12)
+        return {"commute": table}
+"""
+
+
+def test_dates_and_categories_travel_and_what_cannot_is_named(commute, tmp_path):
+    (commute / "variant.py").write_text(DATED.replace("date_range", "period_range"))
+    with pytest.raises(UserError, match=r"commute\['day'\], which holds a Period.*to_timestamp"):
+        build_here(tmp_path)
+    (commute / "variant.py").write_text(DATED)
+    build_here(tmp_path)
+    bundle = Bundle.read(tmp_path / "private/commute-A1/autograder.zip")
+    table = bundle.variants["A1"].load("commute")
+    assert table["day"].dt.day.tolist() == list(range(1, 13))
+    assert list(table["mode"].cat.categories) == ["bike", "bus", "walk"]
+
+
+def test_an_activity_with_no_data(commute, tmp_path):
+    table = '__import__("pandas").DataFrame({"mode": ["bus"] * 3, "minutes": [4, 9, 5]})'
+    Notebook(commute / "activity.ipynb").replace('grader.load("commute")', table).save(
+        commute / "activity.ipynb"
+    )
+    edit(
+        commute / "tests/q2.py", '    expect_result(env, "means", "mean_by_mode", "commute")\n', ""
+    )
+    assert "Built commute-A1" in build_here(tmp_path)
