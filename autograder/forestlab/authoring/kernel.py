@@ -13,6 +13,10 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+# Importing the libraries makes a million objects and no garbage, so it is collected less often.
+START = "import gc, runpy; gc.set_threshold(100_000);"
+START += "runpy.run_module('ipykernel_launcher', {}, '__main__')"
+
 
 class OnePython(KernelSpecManager):
     """Whatever kernels the user has registered, the one with our libraries is wanted."""
@@ -20,7 +24,7 @@ class OnePython(KernelSpecManager):
     python = sys.executable
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        argv = [self.python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        argv = [self.python, "-c", START, "-f", "{connection_file}"]
         return KernelSpec(argv=argv, language="python")
 
 

@@ -10,9 +10,10 @@ from ..errors import UserError
 from .blame import blame, shown
 from .course import read_text
 
+EXPECT = ["expect_call", "expect_choice", "expect_number", "expect_result"]
 SUPPLIED = {
     "otter.test_files": ["test_case"],
-    "forestlab.student.checks": ["expect_call", "expect_choice", "expect_number", "expect_result"],
+    "forestlab.student.checks": EXPECT,
     "forestlab.student.practice": ["practice_split", "practice_table"],
 }
 

@@ -1,5 +1,6 @@
 """Tries each case on answers of the wrong kind, so that no student is the first to."""
 
+import ast
 import traceback
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,7 @@ from ..checking.verdict import WRONG_KIND
 from ..checking.workspace import Workspace
 from ..errors import UserError
 from .blame import shown
+from .otter_files import EXPECT
 from .source import Activity
 
 ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
@@ -18,7 +20,8 @@ ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
 
 def fragile_cases(activity: Activity, question: Question, solved: Env) -> Iterator[str]:
     """The cases that raise as Python does for a value of the wrong kind. Any other fault stops."""
-    for case in question.cases:
+    tree = ast.parse(activity.tests[question.name].text)
+    for case in (case for case in question.cases if not _only_expects(case, tree)):
         errors = [_fault(case, question, solved, value) for value in ODD_VALUES]
         for error, value in zip(errors, ODD_VALUES, strict=True):
             if error and not isinstance(error, WRONG_KIND):
@@ -29,6 +32,17 @@ def fragile_cases(activity: Activity, question: Question, solved: Env) -> Iterat
                 )
         if any(errors):
             yield f"{question.name}/{case.test_func.__name__}"
+
+
+def _only_expects(case: Any, tree: ast.Module) -> bool:
+    """Whether it sees an answer only through our `expect_` functions, which take any value."""
+    for function in tree.body:
+        if isinstance(function, ast.FunctionDef) and function.name == case.test_func.__name__:
+            nodes = list(ast.walk(function))
+            uses = sum(isinstance(node, ast.Name) and node.id == "env" for node in nodes)
+            ours = sum(isinstance(node, ast.Name) and node.id in EXPECT for node in nodes)
+            return ast.unparse(function.args) == "env" and uses == ours
+    return False
 
 
 def where_raised(activity: Activity, question: str, error: BaseException) -> str:

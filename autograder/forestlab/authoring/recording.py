@@ -100,10 +100,11 @@ def record(
             )
         if question := cell.checks:
             results[question], known = [], set(key.right)
-            _must_pass(activity, activity.public_questions[question], Env(cells, variant))
+            env, whole = Env(cells, variant), activity.questions[question]
+            _must_pass(activity, activity.public_questions[question], env)
             public_slots += [slot for slot in key.right if slot not in known]
-            env = Env(cells, variant)
-            _must_pass(activity, activity.questions[question], env)
+            hidden = [case for case in whole.cases if case.hidden]
+            _must_pass(activity, replace(whole, cases=hidden, shares=[]), env)
             for function in (value for value in env.asked.values() if isinstance(value, Function)):
                 variant.shared[function.name] = sorted(variant.given_names() & {*function.reads})
             results[question] = [
@@ -148,11 +149,11 @@ def _libraries(activity: Activity) -> list[str]:
 
 
 def try_attempt(
-    attempt: Attempt, question: Question, variant: Variant, session: Session
+    attempt: Attempt, question: Question, variant: Variant, session: Session, explains: bool = True
 ) -> Verdict:
     put_in, take_out = attempt.cells(variant.results[attempt.question])
     problems = [step.problem for step in run_cell(session, "the attempt", put_in)]
-    verdict = examine(question, Env(Remote(session, CELLS), variant))
+    verdict = examine(question, Env(Remote(session, CELLS), variant, explains=explains))
     verdict.notes += filter(None, problems)
     list(run_cell(session, "the solution", take_out))
     return verdict
@@ -169,7 +170,7 @@ def _learn_mistakes(
         # One that passes or raises has no output to know it by; `forestlab check` reports it.
         if not (evidence := learnt.get(which)):
             question = activity.public_questions[attempt.question]
-            evidence = try_attempt(attempt, question, public, session).evidence
+            evidence = try_attempt(attempt, question, public, session, explains=False).evidence
         if evidence:
             if evidence[0].startswith(Kind.CALL) and varying.isdisjoint(_globals_in(code)):
                 learnt[which] = evidence

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import gc
 import multiprocessing
 import signal
 from concurrent.futures import ProcessPoolExecutor
@@ -97,8 +98,7 @@ def _run(searches: list[Search], lock: Lock, console: Console) -> list[Found]:
     pool = ProcessPoolExecutor(
         cores(),
         multiprocessing.get_context("spawn"),
-        signal.signal,
-        (signal.SIGINT, signal.SIG_DFL),
+        _start,
     )
     try:
         running = [pool.submit(screen, replace(s, taken=_taken(lock, s))) for s in searches]
@@ -116,6 +116,11 @@ def _run(searches: list[Search], lock: Lock, console: Console) -> list[Found]:
     finally:
         pool.shutdown(cancel_futures=True)
     return chosen
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(100_000)  # importing the libraries makes a million objects and no garbage
 
 
 def _refuse_other_data(lock: Lock, search: Search, found: Found) -> None:

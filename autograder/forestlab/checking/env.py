@@ -84,6 +84,7 @@ class Env:
     observer: Observer
     variant: Variant
     hidden: bool = False  # whether the case now running is a hidden one
+    explains: bool = True  # false where only the wrong value is wanted, and not its cause
     asked: dict[str, Any] = field(default_factory=dict)  # every name looked at, with what was there
     touched: set[str] = field(default_factory=set)  # those that the running case has looked at
     results: dict[str, Any] = field(default_factory=dict)  # right results, in the key's form

@@ -26,7 +26,8 @@ def expect_call(
     right = not outcome.error and matches(outcome.value, want, tolerance)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        failure = diagnose(env, Call(slot, function, outcome, want, tolerance), tip)
+        call = Call(slot, function, outcome, want, tolerance)
+        failure = diagnose(env, call, tip) if env.explains else Failed(f"{shown} is not right.")
         failure.subject = name
         if not outcome.error:
             failure.evidence = env.variant.key.id_of(slot), encode(_in_form_of(outcome.value, want))

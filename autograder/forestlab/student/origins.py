@@ -135,7 +135,7 @@ def _split(cell: str) -> Iterator[tuple[str, ast.stmt]]:
     try:
         with warnings.catch_warnings(action="ignore"):  # the student has seen them once
             python = TransformerManager().transform_cell(cell)
-            nodes = ast.parse(python).body
+            nodes, lines = ast.parse(python).body, python.encode().splitlines()
     except Exception:  # whatever it is, the kernel could not run it either
         return
     for node in nodes:
@@ -148,10 +148,13 @@ def _split(cell: str) -> Iterator[tuple[str, ast.stmt]]:
             ) if magic in RUNS_ITS_TEXT:
                 yield from _split(text)
             case _:
-                decorators = getattr(node, "decorator_list", [])
-                above = (
-                    python.split("\n")[decorators[0].lineno - 1 : node.lineno - 1]
-                    if decorators
-                    else []
-                )
-                yield "\n".join([*above, ast.get_source_segment(python, node) or ""]), node
+                yield _source_of(node, lines), node
+
+
+def _source_of(node: ast.stmt, lines: list[bytes]) -> str:
+    """With its decorators. `ast.get_source_segment` takes seconds on the set-up cell."""
+    own = lines[node.lineno - 1 : node.end_lineno]
+    own[-1] = own[-1][: node.end_col_offset]
+    own[0] = own[0][node.col_offset :]
+    first = min((one.lineno for one in getattr(node, "decorator_list", [])), default=node.lineno)
+    return b"\n".join([*lines[first - 1 : node.lineno - 1], *own]).decode()
