@@ -77,7 +77,7 @@ def test_what_would_fail_in_the_grader_is_not_green(at, before, line, cause):
 def test_the_trail_keeps_tries_and_first_guesses_and_no_wrong_code(at_kernel, solved, graded):
     with at_kernel(solved) as at:
         at.run_all(until="q1")
-        at.run("grader.predict('wider', 'yes'); grader.predict('wider', 'no')")
+        at.run("for guess in (..., 'Yes', 'no'): grader.predict('wider', guess, ['yes', 'no'])")
         right = solved.answer_cell("q2")["source"]
         at.answer("q2", "def mean(numbers): return sum(numbers)")
         at.check("q2")

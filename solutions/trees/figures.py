@@ -1,221 +1,275 @@
-"""The notebook's `show`."""
+"""The notebook's `show`. Each figure fits half a screen, and carries its own conclusion."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MultipleLocator, PercentFormatter
+from scipy.stats import entropy
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier, plot_tree
+from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeClassifier, export_text
 
-from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, label, panels, percent
-
-PAD = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-REAL = ("passenger_class", "sex", "age", "siblings_spouses", "parents_children", "fare", "port")
-GIVEN = {*REAL, "random_id", "coin"}
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, Seen, figure, label, panels
 
 
-def _bars(ax, values, title, xlabel, marked=(), style="{:.3f}"):
-    bars = ax.barh(values.index, values, color=BLUE)
-    for name, bar in zip(values.index, bars, strict=True):
+@figure("q1b", guess="the Gini of an extreme cut")
+def every_cut(cuts, cut_scores, feature):
+    _, ax = panels(size=(6, 4.2))
+    ax.plot(cuts, cut_scores, color=BLUE, lw=2)
+    ax.set(xlabel=f"Cut on {feature}", ylabel="Weighted Gini", ylim=(0.1, 0.5))
+    ax.set_yticks(np.arange(0.1, 0.51, 0.05))
+    ax.set_yticks(np.arange(0.1, 0.5, 0.01), minor=True)
+    ax.grid(axis="y", alpha=0.6)
+    ax.grid(axis="y", which="minor", alpha=0.15)
+    return Seen(
+        f"Weighted Gini against the cut on {feature}: a valley that starts at "
+        f"{cut_scores[0]:.3f}, falls to {min(cut_scores):.3f} and ends at {cut_scores[-1]:.3f}.",
+        "One tumour alone is pure, but has almost no weight, so the ends change almost nothing. A "
+        "tree makes this sweep for every feature, takes the best cut, and repeats in each child.",
+        "the parent's",
+        "What would a tree pick if the children were not weighted?",
+    )
+
+
+@figure("q2a", guess="the deepest tree's training accuracy")
+def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
+    trees = (DecisionTreeClassifier(max_depth=depth, random_state=SEED) for depth in DEPTHS)
+    folds = [cross_val_score(tree, X_train, y_noisy).mean() for tree in trees]
+    train, test, folds = 100 * np.array([*noisy_curve, folds])
+    _, (top, bottom) = panels(2, 1, size=(6, 5.6), sharex=True, height_ratios=[3, 2])
+    places = range(len(DEPTHS))
+    top.plot(places, train, "o--", color=BLUE, label="Training rows")
+    top.plot(places, test, "s-", color=ORANGE, label="Held-out rows")
+    bottom.plot(places, folds, "D-", color=GREEN, label="Cross-validated")
+    for ax, scores in ((top, test), (bottom, folds)):
+        for place, score in enumerate(scores):
+            label(ax, f"{score:.1f}", (place, score), -16, size=10)
+        ax.set_ylabel("Accuracy (%)")
+        ax.margins(x=0.06, y=0.25)
+        ax.legend(frameon=False, loc="upper left" if ax is top else "upper right", ncols=2)
+    bottom.set_xticks(places, DEPTHS)
+    bottom.set_xlabel("Maximum depth")
+    rows = (f"{d}: {t:.1f}, {f:.1f}" for d, t, f in zip(DEPTHS, test, folds, strict=True))
+    return Seen(
+        "Training accuracy climbs with depth while the other two curves fall. By depth, held-out "
+        f"and cross-validated percentages are {'; '.join(rows)}.",
+        "A deep tree grows leaves just for the wrong labels, and those leaves then mislabel new "
+        "patients. That is overfitting, or high variance, and training accuracy cannot show it. "
+        "(Cross-validation scores low, since its folds have flipped labels too.)",
+        train[-1],
+        "Could a tree reach 100% on labels that were all coin tosses?",
+    )
+
+
+@figure("q3a", guess="the forest at max_features=1")
+def alike_and_accurate(feature_sweep):
+    _, (top, bottom) = panels(2, 1, size=(6, 5.6), sharex=True, height_ratios=[2, 3])
+    places, percents = range(len(feature_sweep)), 100 * feature_sweep
+    top.plot(places, feature_sweep["correlation"], "D-", color=GREEN)
+    top.set_ylabel("Mean correlation")
+    for name, line, colour in (("forest", "o-", BLUE), ("average tree", "s--", ORANGE)):
+        bottom.plot(places, percents[name], line, color=colour, label=name.capitalize())
+        for place, score in enumerate(percents[name]):
+            label(bottom, f"{score:.1f}", (place, score), 8 if name == "forest" else -16, size=10)
+    bottom.set(xlabel="max_features", ylabel="Held-out accuracy (%)")
+    bottom.set_xticks(places, feature_sweep.index)
+    bottom.margins(x=0.07, y=0.25)
+    bottom.legend(frameon=False, loc="lower right", ncols=2)
+    rows = (
+        f"{n}: {row['correlation'] / 100:.2f}, {row['forest']:.1f}, {row['average tree']:.1f}"
+        for n, row in percents.iterrows()
+    )
+    return Seen(
+        "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
+        f"are {'; '.join(rows)}.",
+        "One patient is 0.6 points, so the forest's wobbles are too small to pick a winner. The "
+        "correlations are all high mostly because the trees share their right answers.",
+        "barely move",
+        "Why would anyone make each tree worse on purpose?",
+    )
+
+
+@figure("q3b")
+def why_voting_pays():
+    return Seen(
+        "",
+        "Hiding features makes each tree worse, but it makes the trees less alike, so more of "
+        "their mistakes are outvoted. Here the two effects nearly cancel.",
+    )
+
+
+def shuffled_losses(forest, X, y, columns, repeats=10):
+    """Points of accuracy lost in each shuffle. The columns move together, in one order."""
+    chance, copies = np.random.RandomState(0), pd.concat([X] * repeats, ignore_index=True)
+    order = np.concatenate([chance.permutation(len(X)) for _ in range(repeats)])
+    for column in columns:
+        copies[column] = X[column].to_numpy()[order]
+    right = forest.predict(copies).reshape(repeats, -1) == np.asarray(y)
+    return 100 * (forest.score(X, y) - right.mean(axis=1))
+
+
+def _bars(ax, means, spreads, marked):
+    bars = ax.barh(means.index, means, xerr=spreads, color=BLUE, ecolor="black", capsize=2)
+    for name, bar in zip(means.index, bars, strict=True):
         if name in marked:
             bar.set(facecolor=ORANGE, hatch="//", edgecolor="white")
-    for at, value in enumerate(values):
-        text = style.format(round(value, 3) + 0.0)
-        ax.annotate(text, (max(value, 0), at), (3, 0), textcoords="offset points", va="center")
-    ax.set(title=title, xlabel=xlabel, ylim=(len(values) - 0.4, -0.6))
-    ax.margins(x=0.22)
-    ax.locator_params(axis="x", nbins=5)
+    ax.axvline(0, color=GREY, lw=1)
+    ax.set_ylim(len(means) - 0.4, -0.6)
 
 
-def impurity_curves(gini, entropy, error):
-    _, ax = panels(size=(6.5, 3.4))
-    for name, measure, colour, line in (
-        ("Entropy", entropy, ORANGE, "--"),
-        ("Gini", gini, BLUE, "-"),
-        ("Error", error, GREEN, "-."),
-    ):
-        values = [measure([100 - ones, ones]) for ones in range(101)]
-        ax.plot(np.linspace(0, 1, 101), values, line, color=colour, lw=2, label=name)
-    ax.set_title("Your three measures")
+def _three_charts(train, y_train, test, y_test, added, seed):
+    forest = RandomForestClassifier(50, random_state=seed).fit(train, y_train)
+    gain = pd.Series(100 * forest.feature_importances_, train.columns).sort_values(ascending=False)
+    made, axes = panels(1, 3, size=(6, 2.3 + 0.24 * len(gain)), sharey=True)
+    _bars(axes[0], gain, None, added)
+    axes[0].set(title="Impurity", xlabel="% of gain")
+    sides = {"Training\nshuffle": (train, y_train), "Held-out\nshuffle": (test, y_test)}
+    table = {"impurity": gain}
+    for ax, (title, rows) in zip(axes[1:], sides.items(), strict=True):
+        lost = pd.DataFrame(
+            {name: shuffled_losses(forest, *rows, [name], 6) for name in gain.index}
+        )
+        _bars(ax, lost.mean(), 2 * lost.std(), added)
+        ax.set(title=title, xlabel="Points lost")
+        table[" ".join(title.split()).lower()] = lost.mean()
+    made.supxlabel("Hatched: yours. Whiskers: how far a shuffle varies by luck.", size=10)
+    told = (f"{n}: {', '.join(f'{v:.1f}' for v in r)}" for n, r in pd.DataFrame(table).iterrows())
+    return f"Three bar charts, of {', '.join(table)}. {'; '.join(told)}.", forest
+
+
+@figure("q4a", guess="the shuffle that a decoy fools")
+def three_importances(decoy, passengers, survived, passengers_test, survived_test, SEED):
+    decoy = np.ravel(decoy)
+    fresh = np.random.RandomState(SEED).choice(decoy, len(passengers_test))
+    train, test = passengers.assign(decoy=decoy), passengers_test.assign(decoy=fresh)
+    alt, _ = _three_charts(train, survived, test, survived_test, ["decoy"], SEED)
+    return Seen(
+        alt,
+        "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
+        "to memorise, which fools the training shuffle too. Only held out does the decoy fall to "
+        "about zero, give or take its whisker. `fare` and `age` are flattered in the same way.",
+        "training",
+        "Which of the three charts would you show to a historian?",
+    )
+
+
+@figure(guess="sex beside its copy")
+def twins(twin_shuffles):
+    _, ax = panels(size=(6, 3.8))
+    means, spreads = twin_shuffles["mean"], 2 * twin_shuffles["std"]
+    _bars(ax, means, spreads, means.index[:1])
+    for at, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
+        ax.annotate(
+            f"{mean:.1f}", (mean + spread, at), (4, 0), textcoords="offset points", va="center"
+        )
+    ax.set(xlabel="Held-out points lost (whiskers: luck)", ylabel="Shuffled")
+    ax.margins(x=0.14)
+    return Seen(
+        "Points lost by shuffling " + "; ".join(f"{n}: {v:.1f}" for n, v in means.items()) + ".",
+        "Sex matters exactly as much as before. But when one twin is shuffled, the forest can "
+        "still lean on the other.",
+        "less",
+        "Which columns of the tumour table are near twins?",
+    )
+
+
+@figure("q4b")
+def what_importance_is():
+    return Seen(
+        "",
+        "The importance belongs to the pair, so shuffle near twins together. And an importance has "
+        "no sign and is not a cause: it says what this model leans on, not who fared better or why.",
+    )
+
+
+@figure()
+def own_trick(train, test, passengers, survived, passengers_test, survived_test, SEED):
+    added = [name for name in train if name not in passengers]
+    if lone := set(train) ^ set(test):
+        raise ValueError(f"Only one of the tables has {lone.pop()!r}. Add it to both.")
+    if not added:
+        return Seen("", "There is no new column yet. Add yours above, and run this cell again.")
+    for name in added:
+        if not all(pd.api.types.is_numeric_dtype(table[name]) for table in (train, test)):
+            raise ValueError(f"{name!r} holds text, and a forest takes numbers. Use 0, 1, 2...")
+    alt, forest = _three_charts(train, survived, test[list(train)], survived_test, added, SEED)
+    plain = RandomForestClassifier(50, random_state=SEED).fit(passengers, survived)
+    before, after = (
+        plain.score(passengers_test, survived_test),
+        forest.score(test[list(train)], survived_test),
+    )
+    return Seen(
+        alt, f"Held-out accuracy is {before:.1%} without your trick, and {after:.1%} with it."
+    )
+
+
+@figure()
+def three_impurities():
+    _, ax = panels()
+    p = np.linspace(0, 1, 101)
+    ax.plot(p, entropy([p, 1 - p], base=2), "--", color=ORANGE, lw=2, label="Entropy")
+    ax.plot(p, 2 * p * (1 - p), color=BLUE, lw=2, label="Gini")
+    ax.plot(p, np.minimum(p, 1 - p), "-.", color=GREEN, lw=2, label="Error")
     ax.set(xlabel="Share of the node's rows in class 1", ylabel="Impurity")
     ax.legend(frameon=False)
-    plt.show()
+    return Seen(
+        "Entropy and Gini are arches, and error is a triangle. All peak at half and half.",
+        "Gini and entropy bulge, so they reward any split whose children differ in their mix. Error "
+        "is straight on each side, so it rewards a split only if a child's majority changes.",
+    )
 
 
-def loan_splits(loans, score_split, error):
-    columns = {
+def loan_scores(loans):
+    questions = {
         "Home owner": loans["home_owner"],
         "Marital status": loans["marital_status"],
         "Income ≤ 97.5": loans["income"] <= 97.5,
         "Customer ID": loans["id"],
     }
     rows = {}
-    for name, column in columns.items():
-        table = pd.crosstab(column, loans["defaulted"]).to_numpy()
-        whole, parts = table.sum(axis=0).tolist(), table.tolist()
-        scores = score_split(whole, parts)
-        if not hasattr(scores, "keys"):
-            scores = dict(zip(("gain", "split_info", "gain_ratio"), scores, strict=True))
-        wrong = np.average([error(part) for part in parts], weights=table.sum(axis=1))
-        rows[name] = [scores["gain"], scores["gain_ratio"], error(whole) - wrong]
-    scores = pd.DataFrame(rows, index=["Gain in entropy", "Gain ratio", "Gain in error"]).T
-    _, axes = panels(1, 3, size=(10, 2.6), sharey=True)
-    for ax, name in zip(axes, scores, strict=True):
-        _bars(ax, scores[name], name, "Higher is preferred", ["Customer ID"])
-    plt.show()
+    for name, column in questions.items():
+        counts = pd.crosstab(column, loans["defaulted"]).to_numpy()
+        whole, sizes = counts.sum(axis=0), counts.sum(axis=1)
+        gain = entropy(whole, base=2) - np.average(entropy(counts.T, base=2), weights=sizes)
+        fewer_errors = (counts.max(axis=1).sum() - whole.max()) / len(loans)
+        rows[name] = gain, gain / entropy(sizes, base=2), fewer_errors
+    return pd.DataFrame(rows, index=["Gain in\nentropy", "Gain\nratio", "Gain in\nerror"]).T
 
 
-def threshold_sweep(sweep, stump_threshold):
-    thresholds, scores = map(np.asarray, sweep)
-    cut = thresholds[scores.argmin()]
-    _, ax = panels(size=(7, 3.4))
-    ax.plot(thresholds, scores, color=BLUE, lw=2, label="Your sweep")
-    ax.plot(cut, min(scores), "o", color=BLUE, ms=9, label=f"Your best: {cut:.3f}")
-    ax.axvline(stump_threshold, color=ORANGE, ls="--", label=f"scikit-learn: {stump_threshold:.3f}")
-    ax.set_title("Every way to cut one feature")
-    ax.set(xlabel="Threshold on worst radius", ylabel="Weighted Gini")
-    ax.legend(frameon=False, loc="lower right")
-    plt.show()
-
-
-def depth_curves(depths, clean, noisy):
-    _, axes = panels(1, 2, size=(10, 3.6), sharey=True)
-    titles = "Clean labels", "10% of training labels flipped"
-    for ax, (train, test), title in zip(axes, (clean, noisy), titles, strict=True):
-        ax.plot(depths, train, "o--", color=BLUE, label="Training rows")
-        ax.plot(depths, test, "s-", color=ORANGE, label="Held-out rows")
-        ax.set(title=title, xlabel="Maximum depth", xticks=depths)
-        ax.grid(axis="y", alpha=0.3)
-    axes[0].set_ylabel("Accuracy")
-    percent(axes[0].yaxis)
-    axes[0].legend(frameon=False, loc="lower right")
-    plt.show()
-
-
-def cv_curve(depths, scores):
-    _, ax = panels(size=(9, 3.4))
-    ax.plot(depths, scores, "D-", color=GREEN)
-    for depth, score in zip(depths, scores, strict=True):
-        label(ax, f"{score:.3f}", (depth, score), lift=9, size=9, bbox=PAD)
-    ax.set(title="Five-fold cross-validation, on the flipped labels", xticks=depths)
-    ax.set(xlabel="Maximum depth", ylabel="Mean accuracy over the folds")
-    ax.margins(y=0.15)
-    plt.show()
-
-
-def chosen_tree(X_train, y_train, X_test, y_test, depth, seed):
-    chosen, deepest = (
-        DecisionTreeClassifier(max_depth=limit, random_state=seed).fit(X_train, y_train)
-        for limit in (round(float(np.ravel(depth)[0])), None)
-    )
-    _, ax = panels(size=(4 + 1.15 * chosen.get_n_leaves(), 1.4 + 1.15 * chosen.get_depth()))
-    boxes = plot_tree(
-        chosen,
-        ax=ax,
-        feature_names=[name.replace(" ", "\n", 1) if len(name) > 15 else name for name in X_train],
-        class_names=["malignant", "benign"],
-        filled=True,
-        rounded=True,
-        impurity=False,
-        precision=4,
-        fontsize=9,
-    )
-    for box in boxes:
-        lines = [line for line in box.get_text().split("\n") if not line.startswith("samples")]
-        box.set_text("\n".join(lines).replace("value = ", "").replace("class = ", ""))
-    ax.set_title("Go left if the test is true. Counts are [malignant, benign].")
-    plt.show()
-    print("The patient:")
-    for name in dict.fromkeys(X_train.columns[at] for at in chosen.tree_.feature if at >= 0):
-        print(f"  {name} = {X_test[name].iloc[0]:g}")
-    print(
-        f"Held-out accuracy: this tree {chosen.score(X_test, y_test):.1%}, "
-        f"the deepest tree {deepest.score(X_test, y_test):.1%}."
+@figure()
+def loan_splits(loans):
+    scores = loan_scores(loans)
+    for ax, name in zip(panels(1, 3, size=(6, 2.6), sharey=True)[1], scores, strict=True):
+        _bars(ax, scores[name], None, ["Customer ID"])
+        ax.set_title(name)
+    return Seen(
+        "Three bar charts. The ID leads on gain in entropy and in error, and income on gain ratio.",
+        "Ten children of one row each are pure, and say nothing about the next customer. Gain ratio "
+        "puts income first, but the ID still beats the other two: no formula replaces taking it "
+        "out. Error gives home owner no gain, although no home owner defaulted.",
     )
 
 
-def forest_against_tree(clean, forest_score, oob_score):
-    names = "Best single tree, held out", "Forest, held out", "Forest, out of bag"
-    wrong = 1 - pd.Series([max(clean[1]), forest_score, oob_score], names)
-    _, ax = panels(size=(7, 2.2))
-    xlabel = "Share of rows misclassified (lower is better)"
-    _bars(ax, wrong, "One tree against a forest", xlabel, style="{:.1%}")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
-    plt.show()
-
-
-def feature_sweep(sweep):
-    _, (alike, accuracy) = panels(1, 2, size=(10, 3.6))
-    alike.plot(sweep.index, sweep["correlation"], "D-", color=GREEN)
-    alike.set(title="How alike are the trees?", ylabel="Mean correlation of their predictions")
-    accuracy.plot(sweep.index, sweep["oob"], "o-", color=BLUE, label="The forest (out of bag)")
-    accuracy.plot(sweep.index, sweep["one_tree"], "s--", color=ORANGE, label="One tree (held out)")
-    accuracy.set(title="How accurate?", ylabel="Accuracy", ylim=(sweep["one_tree"].min() - 0.03, 1))
-    percent(accuracy.yaxis)
-    accuracy.yaxis.set_major_locator(MultipleLocator(0.02))  # the text speaks of two points
-    accuracy.legend(frameon=False, loc="lower right")
-    for ax in (alike, accuracy):
-        ax.set(xscale="log", xlabel="max_features (log scale)")
-        ax.set_xticks(sweep.index, sweep.index)
-        ax.minorticks_off()
-    plt.show()
-
-
-def importances(ranking):
-    ranking = ranking.sort_values("impurity", ascending=False)
-    added = [name for name in ranking.index if name not in REAL]
-    figure, axes = panels(1, 3, size=(11, 1.3 + 0.3 * len(ranking)), sharex=True, sharey=True)
-    _bars(axes[0], ranking["impurity"], "Impurity importance", "Share of all the Gini gain", added)
-    _bars(axes[1], ranking["on_train"], "Permutation, training rows", "Accuracy lost", added)
-    _bars(axes[2], ranking["on_test"], "Permutation, held-out rows", "Accuracy lost", added)
-    figure.supxlabel("Hatched bars are the columns that were added.", size=10, color=GREY)
-    plt.show()
-
-
-def own_trick(measure, X_train, y_train, X_test, y_test, seed):
-    if lone := set(X_train) ^ set(X_test):
-        raise ValueError(f"Only one of the tables has {lone.pop()!r}. Add it to both.")
-    if set(X_train) == GIVEN:
-        print("There is no new column yet. Add yours above, and run this cell again.")
-        return
-    X_test = X_test[list(X_train)]
-    ranking = pd.DataFrame(measure(X_train, y_train, X_test, y_test, 30, seed))
-    importances(ranking if "sex" in ranking.index else ranking.set_axis(list(X_train)))
-    for when, columns in (("Without", [c for c in X_train if c in GIVEN]), ("With", list(X_train))):
-        forest = RandomForestClassifier(30, random_state=seed).fit(X_train[columns], y_train)
-        print(
-            f"{when} your trick, held-out accuracy is {forest.score(X_test[columns], y_test):.1%}."
-        )
-
-
-def copy_effect(before, after):
-    names = "sex, before the copy", "sex, after", "sex_copy"
-    measures = (
-        ("impurity", "Impurity importance", "Share of all the Gini gain"),
-        ("on_test", "Permutation, held-out rows", "Accuracy lost"),
+@figure()
+def small_tree(X_train, y_train, X_test, SEED):
+    tree = DecisionTreeClassifier(max_depth=2, random_state=SEED).fit(X_train, y_train)
+    names = ["malignant", "benign"]
+    print(export_text(tree, feature_names=list(X_train), class_names=names, decimals=3))
+    for name in dict.fromkeys(X_train.columns[at] for at in tree.tree_.feature if at >= 0):
+        print(f"The patient's {name} is {X_test[name].iloc[0]:g}")
+    return Seen(
+        "",
+        "A tree is a set of nested questions. Follow the true ones, and you reach "
+        f"{names[tree.predict(X_test[:1])[0]]}: the commonest class in that leaf.",
     )
-    _, axes = panels(1, 2, size=(9, 2.3), sharey=True)
-    for ax, (column, *labels) in zip(axes, measures, strict=True):
-        values = [before[column]["sex"], after[column]["sex"], after[column]["sex_copy"]]
-        _bars(ax, pd.Series(values, names), *labels, ["sex_copy"])
-    plt.show()
 
 
-def pair_shuffle(forest, X, y, shuffle_together):
-    chance = np.random.RandomState(0)
-    orders = [chance.permutation(len(X)) for _ in range(10)]
-    groups = {
-        "sex alone": ["sex"],
-        "sex_copy alone": ["sex_copy"],
-        "both together": ["sex", "sex_copy"],
-    }
-    drops = {}
-    for name, columns in groups.items():
-        tables = [
-            pd.DataFrame(shuffle_together(X, columns, order), columns=X.columns) for order in orders
-        ]
-        drops[name] = forest.score(X, y) - forest.score(pd.concat(tables), np.tile(y, len(orders)))
-    _, ax = panels(size=(7, 2.3))
-    xlabel = "Held-out accuracy lost (mean of 10 new shuffles)"
-    _bars(ax, pd.Series(drops), "Shuffling the twins", xlabel)
-    plt.show()
+@figure()
+def out_of_bag(X_train, y_train, X_test, y_test, SEED):
+    forest = RandomForestClassifier(100, oob_score=True, random_state=SEED).fit(X_train, y_train)
+    trees = (DecisionTreeClassifier(max_depth=n, random_state=SEED) for n in range(1, 9))
+    best = max(tree.fit(X_train, y_train).score(X_test, y_test) for tree in trees)
+    return Seen(
+        "",
+        f"The forest scores {forest.oob_score_:.1%} out of bag, and "
+        f"{forest.score(X_test, y_test):.1%} held out. The best single tree of depth 1 to 8 scores "
+        f"{best:.1%} held out, even though we let it peek to choose its depth.",
+    )

@@ -73,6 +73,8 @@ def _outputs(solution: NotebookNode) -> list[dict[str, str]]:
             text = output.get("text", "") or data.get("text/plain", "")
             if "image/png" in data:
                 found.append({"heading": heading, "image": data["image/png"], "text": ""})
-            elif text and 'class="forestlab' not in data.get("text/html", ""):
+            elif "notice" in output.get("metadata", {}).get("forestlab", {}) or (
+                text and 'class="forestlab' not in data.get("text/html", "")
+            ):
                 found.append({"heading": heading, "image": "", "text": text[:3000]})
     return found

@@ -40,6 +40,16 @@ class Source:
     cells: list[SourceCell] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # a notebook's lines are counted through
 
+    @property
+    def loaded(self) -> list[str]:
+        """The names that it asks `grader.load` for."""
+        trees = (parse(cell.solution) for cell in self.cells if cell.is_code)
+        calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+        args = (
+            arg for call in calls if ast.unparse(call.func) == "grader.load" for arg in call.args
+        )
+        return sorted({str(arg.value) for arg in args if isinstance(arg, ast.Constant)})
+
     def where(self, line: int) -> str:
         if not self.starts:
             return f"{shown(self.path)}, line {line}"

@@ -11,6 +11,7 @@ from ..errors import UserError
 from ..grading.writing import GIVEN, MEMBERS, mark
 from .cells import SourceCell, parse
 from .course import CONFIG, Assignment
+from .figure_needs import needs_of
 from .source import Activity
 
 PART = re.compile(r"## Part (\d+)\b")
@@ -105,7 +106,7 @@ def _make_stand_alone(
 
     Data does not move, as the text that explains it would be missing.
     """
-    has: set[str] = set(vars(builtins))
+    has, drawn = set(vars(builtins)), set(activity.source.loaded)
     gone: dict[str, tuple[_Stretch, SourceCell]] = {}
     for stretch in stretches:
         for cell in [cell for cell in stretch.cells if cell.is_code]:
@@ -117,6 +118,8 @@ def _make_stand_alone(
             has |= sets
             uses = {name for one in names for name in one.reads | one.later}
             uses.update(re.findall(r"\w+", " ".join(QUESTION.findall(cell.solution))))
+            for needs in needs_of(activity, cell):  # a figure is handed drawn data directly
+                uses |= {*needs.names, *needs.questions} - drawn
             for name in sorted(uses & gone.keys() - has):
                 giver, setter = gone[name]
                 if line := _constant(setter, name):
@@ -211,6 +214,7 @@ def words_used(made: Activity) -> frozenset[str]:
     code += [test.text for test in made.tests.values()]
     nodes = [node for text in code for node in ast.walk(parse(text))]
     words = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    words.update(x for cell in made.cells for one in needs_of(made, cell) for x in one.names)
     prose = " ".join(cell.solution for cell in made.cells if not cell.is_code)
     quoted = re.findall(r"\{\{ (\w+) \}\}", prose)
     texts = (word for word in words if isinstance(word, str) and word.isidentifier())

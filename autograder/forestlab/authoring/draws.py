@@ -1,7 +1,8 @@
 """What an activity's variant.py is written with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -91,3 +92,8 @@ class Draw:
     def lessons(cls) -> list[Callable[["Draw"], Any]]:
         members = {name: item for base in cls.__mro__[::-1] for name, item in vars(base).items()}
         return [member for member in members.values() if hasattr(member, "claim")]
+
+
+def all_apart(values: Iterable[float], margin: float) -> bool:
+    """For a lesson: whether no two are within the margin, so that a check can tell them apart."""
+    return all(high - low > margin for low, high in pairwise(sorted(values)))

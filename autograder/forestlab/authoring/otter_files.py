@@ -13,7 +13,7 @@ from .course import read_text
 EXPECT = ["expect_call", "expect_choice", "expect_number", "expect_result"]
 SUPPLIED = {
     "otter.test_files": ["test_case"],
-    "forestlab.student.checks": EXPECT,
+    "forestlab.student.checks": [*EXPECT, "answer_to", "expect_that", "section_data"],
     "forestlab.student.practice": ["practice_split", "practice_table"],
 }
 

@@ -9,11 +9,13 @@ from IPython import get_ipython
 from rich.console import Console
 
 from ..checking.key import Key
+from ..checking.trail import Guess
 from ..checking.variant import Variant
 from ..errors import UserError
 from ..sandbox.launch import launcher
 from ..student.display import BLUE, show_box
-from ..student.notebook import Figures, Grader
+from ..student.figures import Figures
+from ..student.notebook import Grader
 from ..student.proof import Proof
 from .cells import read_source
 from .course import SOURCES, Course, load_course, pick
@@ -104,6 +106,11 @@ class _Preview(Grader):
             self.variant, self.questions = made.public, activity.public_questions
             self._proof, self._saved_code = Proof(made.public), code
             self._green.clear()
+
+    def first_guess(self, name: str) -> Guess | None:
+        with contextlib.suppress(UserError):
+            self._record("")  # each figure asks this first, and may need the recorded results
+        return super().first_guess(name)
 
     def summary(self) -> None:
         with contextlib.suppress(UserError):

@@ -27,8 +27,9 @@ from ..student.origins import statements_of
 from .attempts import Attempt, Mistake
 from .blame import shown
 from .cells import SourceCell, parse
+from .figure_needs import needs_of, offers
 from .probes import fragile_cases, where_raised
-from .solution import Results, from_data, lines_of, result_of
+from .solution import Results, flat, from_data, lines_of, result_of
 from .source import Activity
 
 
@@ -88,7 +89,7 @@ def record(
     variant = Variant(name, section, session.data, key, answers, results, skeletons, has_open_part)
     variant.prepared, variant.libraries = _prepared(activity), _libraries(activity)
     variant.cell_seconds, variant.total_seconds = limits.cell_seconds, limits.total_seconds
-    variant.lists_members = MEMBERS in written
+    variant.lists_members, variant.offers = MEMBERS in written, offers(activity)
     spent, solved = 0.0, {}
     public_slots, typed, cells = [], {}, Remote(session, CELLS)
     for cell in activity.cells[: activity.open_from]:
@@ -98,6 +99,7 @@ def record(
                 f"{activity.where(cell.line)}: the solution takes {seconds:.0f} seconds here, and "
                 f"{spent:.0f} so far. Make it quicker, or raise the limits in course.toml."
             )
+        _record_for_figures(activity, cell, Env(cells, variant), key)
         if question := cell.checks:
             results[question], known = [], set(key.right)
             env, whole = Env(cells, variant), activity.questions[question]
@@ -123,6 +125,18 @@ def record(
         activity, public, session, {} if learnt is None else learnt
     )
     return Recording(variant, public, typed)
+
+
+def _record_for_figures(activity: Activity, cell: SourceCell, env: Env, key: Recorder) -> None:
+    for needs in needs_of(activity, cell):
+        for name in (name for name in needs.names if name not in env.variant.data):
+            value = encode(env.get(name, ...))
+            if name in key.typed or value == encode(...) or not is_whole(value):
+                raise UserError(
+                    f"{activity.where(cell.line)}: `show.{needs.figure}` takes `{name}`, which "
+                    "ships in the notebook. It must be plain data by here, and no typed answer."
+                )
+            env.variant.recorded[name] = steady(value)
 
 
 def _prepared(activity: Activity) -> dict[str, list[str]]:
@@ -193,17 +207,20 @@ def run_solution(
     session.revive()
     lines, seconds = cell.solution.split("\n"), -session.cpu
     body = parse(cell.solution).body
-    for node in body:
-        stands_alone = lines[node.lineno - 1].startswith(f"{result_of(node)} = ")
+    for node in flat(body):
+        stands_alone = lines[node.lineno - 1].lstrip().startswith(f"{result_of(node)} = ")
         if stands_alone and (known := (computed or {}).get(result_of(node))):
             session.ask("supply", {result_of(node): known[0]}, remember=True)
             span = slice(node.lineno - 1, node.end_lineno)
-            lines[span], seconds = [""] * len(lines[span]), seconds + known[1]
+            lines[span] = [" " * node.col_offset + "pass", *[""] * (len(lines[span]) - 1)]
+            seconds += known[1]
     # A demonstration is left to the kernel, unless something else reads what it sets.
     waiting = (node for node in body if isinstance(node, ast.If))
     sets = {name for node in waiting for name in names_in(node).binds}
     others = [other.solution for other in activity.cells if other.is_code and other is not cell]
     others += [str(attempt.code) for attempt in activity.attempts]
+    figures = (needs for other in activity.cells if sets for needs in needs_of(activity, other))
+    others += [name for needs in figures for name in needs.names]
     others += [test.text for test in activity.tests.values()]
     ready = bool(sets) and not sets.isdisjoint(re.findall(r"\w+", " ".join(others)))
     for step in run_cell(session, "this cell", "\n".join(lines), ready):

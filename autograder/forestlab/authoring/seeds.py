@@ -1,6 +1,5 @@
 """Screens every section's data in parallel, and keeps the sections different from one another."""
 
-import ast
 import contextlib
 import gc
 import multiprocessing
@@ -13,7 +12,7 @@ from rich.console import Console
 from ..errors import UserError
 from ..sandbox.launch import cores
 from .blame import blame
-from .cells import Source, parse
+from .cells import Source
 from .course import Course
 from .lock import LOCK, Lock
 from .progress import progress
@@ -60,7 +59,7 @@ def _searches(course: Course, wanted: Wanted) -> list[Search]:
     searches = [search(draw) for draw in draws_of(source.path.parent)]
     tables = [
         name
-        for name in _loaded(source)
+        for name in source.loaded
         if any((folder / f"{name}.csv").is_file() for folder in course.data_folders)
     ]
     if wanted.words is None and not tables:
@@ -83,13 +82,6 @@ def _searches(course: Course, wanted: Wanted) -> list[Search]:
                 if facts.isdisjoint(f"{{{name}}}" for name in sample.facts()):
                     used.remove(draw)
     return [one for one in searches if one.draw in used]
-
-
-def _loaded(source: Source) -> list[str]:
-    nodes = (n for cell in source.cells if cell.is_code for n in ast.walk(parse(cell.solution)))
-    calls = (n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func) == "grader.load")
-    names = (arg.value for call in calls for arg in call.args if isinstance(arg, ast.Constant))
-    return sorted({name for name in names if isinstance(name, str)})
 
 
 def _run(searches: list[Search], lock: Lock, console: Console) -> list[Found]:

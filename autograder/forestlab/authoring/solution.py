@@ -43,17 +43,17 @@ def lines_of(source: Source) -> list[Line]:
     for cell in source.cells:
         if "open" in cell.tags:
             break
-        for node in _flat(parse(cell.solution).body if cell.is_code else []):
+        for node in flat(parse(cell.solution).body if cell.is_code else []):
             names = names_in(node)
             sets = names.binds | {name for name, _ in altered(node)} - {"grader", "show"}
             lines.append(Line(node, source.where(cell.line), sets, names.reads | names.later))
     return lines
 
 
-def _flat(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+def flat(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for node in body:
         is_waiting = isinstance(node, ast.If) and ast.unparse(node.test).startswith("grader.ready(")
-        yield from _flat(node.body) if isinstance(node, ast.If) and is_waiting else [node]
+        yield from flat(node.body) if isinstance(node, ast.If) and is_waiting else [node]
 
 
 class Solution:

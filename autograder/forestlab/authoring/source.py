@@ -127,6 +127,8 @@ def _pair_answers_with_checks(activity: Activity) -> None:
                 )
             cell.checks = waiting.answers = checks[0]
             waiting = None
+        elif cell.is_code and "grader.predict(" in cell.solution:
+            cell.tags = [*cell.tags, "ungraded"]
         elif cell.is_code and cell.blocks and not in_open_part and "ungraded" not in cell.tags:
             if waiting:
                 break

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 from rich.console import Console
@@ -102,12 +103,16 @@ def _solution_scores_everything(edition: Edition, result: Result) -> None:
             )
 
 
+def _is_trouble(facts: dict[str, Any]) -> bool:
+    return "notice" not in facts and facts.get("state") != State.CORRECT
+
+
 def _runs_green(edition: Edition, executed: NotebookNode) -> None:
     activity = edition.activity
     for cell in executed.cells:
         outputs = cell.get("outputs", [])
         problems = [f"{out.ename}: {out.evalue}" for out in outputs if out.output_type == "error"]
-        problems += [text for facts, text in boxes(cell) if facts.get("state") != State.CORRECT]
+        problems += [text for facts, text in boxes(cell) if _is_trouble(facts)]
         if problems:
             line = next((own.line for own in activity.cells if own.solution == cell.source), 1)
             raise UserError(

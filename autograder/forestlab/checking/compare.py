@@ -14,6 +14,7 @@ from .plain import TIMES, Opaque, has_default_labels
 # Wide enough for float32 and for sums in another order; too narrow for a rounded result, which
 # could pass the public cases by luck and then fail a hidden one.
 TOLERANCE = 1e-6
+CALLABLES = ("builtin_function_or_method", "method", "function")  # as Python names their types
 
 
 class WrongForm(Exception):
@@ -235,7 +236,7 @@ def describe(value: Any) -> str:
         kind = names.get(type(value).__name__, f"a {type(value).__name__}")
         return f"{kind} of {len(value)} item{'s' * (len(value) != 1)}"
     if isinstance(value, Opaque):
-        return f"a {value.kind}"
+        return "a function" if value.kind in CALLABLES else f"a {value.kind}"
     if isinstance(value, str):
         return "text"
     if isinstance(value, TIMES):

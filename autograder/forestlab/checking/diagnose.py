@@ -1,21 +1,66 @@
 """Recognises why a function gave the wrong thing, as a teaching assistant would."""
 
+import contextlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .compare import Difference, WrongForm, conform, difference, matches, preview
+from .compare import CALLABLES, Difference, WrongForm, conform, difference, matches, preview
 from .env import Env, Failed, Function, Outcome
-from .key import Kind, Slot
+from .key import Kind, Slot, one_of
 from .plain import Opaque, decode, encode
-from .reading import CLASS_NAME, name_part, parameters, visible_slip
+from .reading import CLASS_NAME, is_typed_in, name_part, parameters, visible_slip
+from .slips import QUESTIONS
 
 TYPED_IN = "results typed in"
+ONLY_THE_EXAMPLES = "suits only the examples"
 RAISED = "an error in the answer"
 ALTERED = "changed its input"
 NAME_REUSED = "a function's name reused"
 ROUNDING = 0.051  # what rounding to one place can move a number by
-CALLABLES = ("builtin_function_or_method", "method", "function")  # as Python names their types
+FAMILIAR = [
+    (
+        "NotFittedError",
+        "not fitted",
+        "The model has not learned anything yet. Fit it before you score it or predict with it.",
+    ),
+    (
+        r"for \+: 'int' and 'list'",
+        "sum of lists",
+        "Python's `sum` adds numbers, and was given lists of them. `np.sum` adds up all of those.",
+    ),
+    (
+        r"unsupported operand.*'list' and '(int|float)'",
+        "arithmetic on a list",
+        "Arithmetic on every item at once needs a numpy array, and that is a plain list.",
+    ),
+    (
+        "inconsistent numbers of samples|Number of labels=",
+        "rows and labels differ",
+        "The table and the labels have different numbers of rows. Do they belong together?",
+    ),
+    (
+        "truth value of (an array|a Series)",
+        "an if on an array",
+        "`if`, `and` and `or` take one True or False, and were given one for each item.",
+    ),
+    (
+        "RecursionError",
+        "endless recursion",
+        "It never stops calling itself. Does each call get a smaller task, and stop at the smallest?",
+    ),
+    (
+        "Expected (a )?2",
+        "not a table",
+        "The model wants a table of rows, and got one row or column.",
+    ),
+    (
+        r"__init__\(\) takes 1 positional",
+        "a setting without its name",
+        "Give each of the model's settings by name, as in `name=value`.",
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -27,24 +72,19 @@ class Call:
     tolerance: float
 
 
+Cause = tuple[str, str] | None  # the mistake's name, and what to say
+
+
 def diagnose(env: Env, call: Call, tip: str) -> Failed:
+    """The first of RULES that knows the cause speaks."""
     if not call.outcome.error and matches(call.outcome.value, call.want, call.tolerance):
         return Failed(
             f"{call.slot.shown} gave the right result, but changed the data that it was passed.",
             "That would spoil the data for later cells. Work on a copy, made with `.copy()`.",
             ALTERED,
         )
-    source, reads = call.function.source, call.function.reads
-    cause = (
-        _shadowed_builtin(call)
-        or _global_used(env, call)
-        or visible_slip(source, lambda name: name in reads and isinstance(env.get(name), Function))
-        or _known_mistake(env, call)
-        or _slip(env, call)
-    )
-    mistake, advice = cause or ("", tip)
-    if call.outcome.error and not mistake:
-        mistake = RAISED
+    causes = filter(None, (rule(env, call) for rule in RULES))
+    mistake, advice = next(causes, (RAISED if call.outcome.error else "", tip))
     return Failed(_seen(call), advice, mistake)
 
 
@@ -67,7 +107,7 @@ def _seen(call: Call) -> str:
     return f"{call.slot.shown} gave {got_text}{part}, and should give {want_text}."
 
 
-def _shadowed_builtin(call: Call) -> tuple[str, str] | None:
+def shadowed_builtin(env: Env, call: Call) -> Cause:
     if call.outcome.error and call.function.shadowed:
         return "a shadowed builtin", shadow_advice(call.function.shadowed[0])
     return None
@@ -80,33 +120,169 @@ def shadow_advice(name: str) -> str:
     )
 
 
-def _global_used(env: Env, call: Call) -> tuple[str, str] | None:
+def unfinished(env: Env, call: Call) -> Cause:
+    if call.function.holes:
+        return "unfinished", f"There is still a `...` to replace in `{call.function.name}`."
+    return None
+
+
+def typed_in(env: Env, call: Call) -> Cause:
+    """Said only where the output does not come from the input."""
+    key = env.variant.key
+    others = [*map(decode, key.values(Kind.CALL, call.function.name) + key.values(Kind.RESULT))]
+    repeats = not call.outcome.error and any(matches(call.outcome.value, x, 1e-4) for x in others)
+    if repeats and is_typed_in(call.function.source, others) and not global_used(env, call):
+        return TYPED_IN, (
+            "That is the answer for a different input. Typed-in results earn no marks: "
+            "compute the result from the parameters."
+        )
+    return None
+
+
+def global_used(env: Env, call: Call) -> Cause:
     given = env.variant.given_names() - set(env.variant.shared.get(call.function.name, []))
     return next((_uses_global(name) for name in call.function.reads if name in given), None)
 
 
-def _uses_global(name: str) -> tuple[str, str]:
+def _uses_global(name: str) -> Cause:
     return "a global in place of a parameter", (
         f"It uses the notebook's `{name}`, whatever it is passed. "
         "Inside the function, use the parameters on its `def` line, and what you make from them."
     )
 
 
-def _known_mistake(env: Env, call: Call) -> tuple[str, str] | None:
-    """The author's wrong attempt that gave this output, or else went wrong in the same place."""
-    if call.outcome.error:
+def visible_in_source(env: Env, call: Call) -> Cause:
+    source, reads = call.function.source, call.function.reads
+    return visible_slip(source, lambda name: name in reads and isinstance(env.get(name), Function))
+
+
+def nothing_returned(env: Env, call: Call) -> Cause:
+    if call.outcome.value is not None or call.outcome.error or "return " in call.function.source:
         return None
-    attempts = [(known, decode(known["value"])) for known in env.variant.key.mistakes(call.slot)]
-    for known, theirs in attempts:
-        if matches(call.outcome.value, theirs, call.tolerance):
-            return known["name"], known["hint"]
-    own = _departure(call.outcome.value, call)
-    if own and own.where and not isinstance(own.got, int | str):  # those coincide by chance
-        for known, theirs in attempts:
-            other = _departure(theirs, call)
-            if other and other.where == own.where and matches(own.got, other.got, call.tolerance):
-                return known["name"], known["hint"]
+    if call.outcome.printed:
+        return "printed, not returned", "`print` only shows a value. Hand it back with `return`."
+    return "no return", "End the function with a `return` that every path reaches."
+
+
+def unseeded(env: Env, call: Call) -> Cause:
+    """Before the known mistakes, which a random result may equal by chance."""
+    outcome = call.outcome
+    if outcome.error or _collects_in(env, call):
+        return None
+    if outcome.random or not _same_text(
+        call.function.observe(*call.slot.args).value, outcome.value
+    ):
+        return "unseeded randomness", (
+            "It draws random numbers of its own, so every run differs. Use the seed, or the random "
+            "choices, that it is passed."
+        )
     return None
+
+
+def known_mistake(env: Env, call: Call) -> Cause:
+    """The author's wrong attempts that gave this very output."""
+    same = (known for known, theirs in _attempts(env, call) if _same_wrong(call, theirs))
+    return one_of(list(same))
+
+
+def _attempts(env: Env, call: Call) -> list[tuple[dict[str, Any], Any]]:
+    known = () if call.outcome.error else env.variant.key.mistakes(call.slot)
+    return [(one, decode(one["value"])) for one in known]
+
+
+def _same_wrong(call: Call, theirs: Any) -> bool:
+    return matches(call.outcome.value, theirs, call.tolerance)
+
+
+def undefined_name(env: Env, call: Call) -> Cause:
+    if not call.outcome.undefined:
+        return None
+    listed = ", ".join(f"`{name}`" for name in parameters(call.function.source))
+    return "an undefined name", (
+        f"`{call.function.name}` is passed {listed}. " * bool(listed)
+        + "Any other name must be set before it is used. Check its spelling too."
+    )
+
+
+def not_called(env: Env, call: Call) -> Cause:
+    """A function stands where its result should: in the answer, or in Python's complaint."""
+    found = any(f"'{kind}'" in call.outcome.error for kind in CALLABLES)
+    try:
+        conform(call.outcome.value, call.want)
+    except WrongForm as problem:
+        found |= isinstance(problem.got, Opaque) and problem.got.kind in CALLABLES
+    advice = "A function or a method is named but never called. Add its `()`."
+    return ("no brackets", advice) if found else None
+
+
+def small_edit(env: Env, call: Call) -> Cause:
+    """One small edit of one of the student's own lines makes this example right."""
+    if env.hidden or (isinstance(call.want, int | str) and not call.outcome.error):
+        return None  # many an edit would give a small count or a class by chance
+    name, args = call.function.name, [encode(arg) for arg in call.slot.args]
+    tried = env.observer.edited(name, args, env.variant.skeletons.get(name, []))
+    for row in tried if isinstance(tried, list) else ():
+        match row:
+            case [str(kind), str(line), value] if kind in QUESTIONS:
+                with contextlib.suppress(ValueError):
+                    if matches(decode(value), call.want, call.tolerance):
+                        return f"a slip: {kind}", f"Look at `{line[:120]}`. {QUESTIONS[kind]}"
+    return None
+
+
+def familiar_error(env: Env, call: Call) -> Cause:
+    """Errors whose own words say little to a beginner."""
+    known = (cause for pattern, *cause in FAMILIAR if re.search(pattern, call.outcome.error))
+    return next(((name, advice) for name, advice in known), None)
+
+
+def global_model(env: Env, call: Call) -> Cause:
+    """Such as a forest that an earlier cell fitted."""
+    for name in call.function.reads:
+        if isinstance(value := env.get(name), Opaque) and CLASS_NAME.fullmatch(value.kind):
+            return _uses_global(name)
+    return None
+
+
+def changed_input(env: Env, call: Call) -> Cause:
+    advice = "It also changed the data that it was passed. Work on a `.copy()`."
+    return (ALTERED, advice) if call.outcome.altered and not call.outcome.error else None
+
+
+def outside_list(env: Env, call: Call) -> Cause:
+    if not call.outcome.error and (kept := _collects_in(env, call)):
+        return "a list outside the function", (
+            f"`{kept}` is made outside the function, so it keeps what earlier calls put in it. "
+            "Make it inside."
+        )
+    return None
+
+
+def _collects_in(env: Env, call: Call) -> str:
+    added_to = re.findall(r"(\w+)\.(?:append|add|extend)\(", call.function.source)
+    outside = (name for name in added_to if name in call.function.reads)
+    return next((name for name in outside if isinstance(env.get(name), list | frozenset)), "")
+
+
+def rounded(env: Env, call: Call) -> Cause:
+    if "round(" in call.function.source and matches(call.outcome.value, call.want, ROUNDING):
+        return "rounded", "That is close. Return the full value, without rounding."
+    return None
+
+
+def known_in_part(env: Env, call: Call) -> Cause:
+    """The author's wrong attempts that first went wrong in the same place, with the same value."""
+    own = _departure(call.outcome.value, call)
+    if not own or not own.where or isinstance(own.got, int | str):  # those coincide by chance
+        return None
+    same = [
+        known
+        for known, theirs in _attempts(env, call)
+        if (other := _departure(theirs, call))
+        and other.where == own.where
+        and matches(own.got, other.got, call.tolerance)
+    ]
+    return one_of(same)
 
 
 def _departure(value: Any, call: Call) -> Difference | None:
@@ -116,79 +292,27 @@ def _departure(value: Any, call: Call) -> Difference | None:
         return None
 
 
-def _slip(env: Env, call: Call) -> tuple[str, str] | None:
-    """A mistake that can be made in any question."""
-    outcome, function = call.outcome, call.function
-    if function.holes:
-        return "unfinished", f"There is still a `...` to replace in `{function.name}`."
-    if outcome.value is None and not outcome.error:
-        if outcome.printed:
-            return (
-                "printed, not returned",
-                "`print` only shows a value. Hand it back with `return`.",
-            )
-        return "no return", "End the function with a `return` that every path reaches."
-    if outcome.undefined:
-        listed = ", ".join(f"`{name}`" for name in parameters(function.source))
-        return "an undefined name", (
-            f"`{function.name}` is passed {listed}. " * bool(listed)
-            + "Any other name must be set before it is used. Check its spelling too."
-        )
-    if _is_uncalled(call):
-        return "no brackets", "A function or a method is named but never called. Add its `()`."
-    for name in function.reads:
-        if isinstance(value := env.get(name), Opaque) and CLASS_NAME.fullmatch(value.kind):
-            return _uses_global(name)  # such as a model that an earlier cell fitted
-    if outcome.error:
-        return None
-    if _repeats_another_answer(env, call):
-        return TYPED_IN, (
-            "That is the answer for a different input. Typed-in results earn no marks: "
-            "compute the result from the parameters."
-        )
-    if outcome.altered:
-        return ALTERED, "It also changed the data that it was passed. Work on a `.copy()`."
-    if not outcome.random and (kept := _collects_in(env, call)):
-        return "a list outside the function", (
-            f"`{kept}` is made outside the function, so it keeps what earlier calls put in it. "
-            "Make it inside."
-        )
-    if outcome.random or not _same_text(function.observe(*call.slot.args).value, outcome.value):
-        return "unseeded randomness", (
-            "It draws random numbers without the seed, so every run differs. "
-            "Pass the seed wherever the task says, as in `random_state=seed`."
-        )
-    if "round(" in function.source and matches(outcome.value, call.want, ROUNDING):
-        return "rounded", "That is close. Return the full value, without rounding."
-    return None
-
-
-def _is_uncalled(call: Call) -> bool:
-    """A function stands where its result should: in the answer, or in Python's complaint."""
-    if call.outcome.error:
-        return any(f"'{kind}'" in call.outcome.error for kind in CALLABLES)
-    try:
-        conform(call.outcome.value, call.want)
-    except WrongForm as problem:
-        return isinstance(problem.got, Opaque) and problem.got.kind in CALLABLES
-    return False
-
-
-def _collects_in(env: Env, call: Call) -> str:
-    added_to = re.findall(r"(\w+)\.(?:append|add|extend)\(", call.function.source)
-    outside = (name for name in added_to if name in call.function.reads)
-    return next((name for name in outside if isinstance(env.get(name), list | frozenset)), "")
-
-
 def _same_text(first: Any, second: Any) -> bool:
     return repr(encode(first)) == repr(encode(second))
 
 
-def _repeats_another_answer(env: Env, call: Call) -> bool:
-    """It gave the right answer to another of its inputs, or the section's result."""
-    name, got = call.function.name, call.outcome.value
-    if isinstance(got, int | str) or (isinstance(got, float) and got in (0, 0.5, 1)):
-        return False  # such values coincide by chance
-    key = env.variant.key
-    others = map(decode, key.values(Kind.CALL, name) + key.values(Kind.RESULT))
-    return any(matches(got, other, 1e-4) for other in others) and not matches(got, call.want, 1e-4)
+# What is certain comes first, then what the author foresaw, then what a search can find.
+RULES: list[Callable[[Env, Call], Cause]] = [
+    shadowed_builtin,
+    unfinished,
+    global_used,
+    visible_in_source,
+    nothing_returned,
+    typed_in,
+    global_model,
+    outside_list,
+    unseeded,
+    known_mistake,
+    not_called,
+    rounded,
+    known_in_part,
+    small_edit,
+    familiar_error,
+    undefined_name,
+    changed_input,
+]

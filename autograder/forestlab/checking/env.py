@@ -61,6 +61,9 @@ class Function:
     shadowed: tuple[str, ...]  # the builtins among those that a variable has replaced
     source: str
 
+    def __repr__(self) -> str:
+        return "a function"
+
     def observe(self, *args: Any, **kwargs: Any) -> Outcome:
         named = {key: encode(value) for key, value in kwargs.items()}
         reply = self.observer.call(self.name, [encode(arg) for arg in args], named)

@@ -46,3 +46,13 @@ class Key:
         """All that the solution gave for one name, or for any."""
         start = f"{kind}/{name}/" if name else f"{kind}/"
         return [value for slot, value in self.right.items() if slot.startswith(start)]
+
+
+def one_of(mistakes: list[dict[str, Any]]) -> tuple[str, str] | None:
+    """A name and a hint. Where several mistakes give one value, we cannot know which was made."""
+    hints = list(dict.fromkeys(mistake["hint"] for mistake in mistakes))
+    if len(hints) < 2:
+        return (mistakes[0]["name"], hints[0]) if hints else None
+    listed = " ".join(f"({letter}) {hint}" for letter, hint in zip("abc", hints, strict=False))
+    names = " or ".join(mistake["name"] for mistake in mistakes[:3])
+    return names, f"More than one slip gives this. Is one of these yours? {listed}"

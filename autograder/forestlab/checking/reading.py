@@ -54,13 +54,17 @@ def is_typed_in(source: str, expected: list[Any]) -> bool:
 
 
 def name_part(source: str, where: str) -> str:
-    """`[1][0]` as `scores[0]`, for a function that ends in `return thresholds, scores`."""
-    function, found = parse_function(source), re.fullmatch(r"\[(\d)\](.*)", where)
-    match function and found and function.body[-1]:
-        case ast.Return(ast.Tuple(items)) if found and int(found[1]) < len(items):
-            if isinstance(item := items[int(found[1])], ast.Name):
-                return f" for `{item.id}{found[2]}`"
-    return f" at `{where}` in its result" if where else ""
+    """A place in a result, in words: `[1][0]` of `return cuts, scores` is item 1 of `scores`."""
+    steps = re.findall(r"\[(?:(\d+)|'?([^\]']*)'?)\]", where)
+    words = [f"item {int(number) + 1}" if number else f"`{label}`" for number, label in steps]
+    function = parse_function(source)
+    match function and function.body[-1]:
+        case ast.Return(ast.Tuple(items)) if (
+            steps and steps[0][0] and int(steps[0][0]) < len(items)
+        ):
+            if isinstance(item := items[int(steps[0][0])], ast.Name):
+                words[0] = f"`{item.id}`"
+    return f" for {' of '.join(reversed(words))}" if words else ""
 
 
 def visible_slip(source: str, is_function: Callable[[str], bool]) -> tuple[str, str] | None:

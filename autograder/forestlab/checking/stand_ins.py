@@ -74,7 +74,7 @@ class QuietGrader:
         self.waited |= not self.is_ready
         return self.is_ready
 
-    def predict(self, name: str, guess: Any) -> None:
+    def predict(self, name: str, guess: Any, options: Any = None) -> None:
         pass
 
     def hint(self, question: str) -> None:

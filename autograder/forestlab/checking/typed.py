@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .compare import WrongForm, conform, preview
-from .env import Env, Failed
-from .key import Kind, Slot
+from .env import Env, Failed, Function
+from .key import Kind, Slot, one_of
 
 STEPS = 20  # grid points on each side of a number, out to its tolerance
 MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
@@ -36,6 +36,8 @@ def read_number(name: str, value: Any) -> float:
         isinstance(value, str) and "," in value
     )
     advice = "Python writes decimals with a point, and large numbers without commas."
+    if isinstance(value, Function):
+        comma, advice = True, "It is named but never called. Add its `()`."
     seen = f"`{name}` is {preview(value)}, and should be one number."
     raise Failed(seen, advice if comma else "", "not a number", name)
 
@@ -89,7 +91,7 @@ def judge(env: Env, name: str, value: float | str, readings: list[str], tip: str
         return
     shown = f'"{value}"' if isinstance(value, str) else f"{value:.10g}"
     known = [item for item in key.mistakes(slot) if item["value"] in digests]
-    advice, mistake = (known[0]["hint"], known[0]["name"]) if known else (tip, "")
+    mistake, advice = one_of(known) or ("", tip)
     failure = Failed(f"`{name}` is {shown}, which is not right.", advice, mistake, name)
     failure.evidence = key.id_of(slot), digests[0]
     raise failure

@@ -25,6 +25,8 @@ class Variant:
     # Plain otter cases that the build saw raise when an answer is of another kind, as "q1/case".
     fragile: list[str] = field(default_factory=list)
     lists_members: bool = False
+    recorded: dict[str, Any] = field(default_factory=dict)  # the results that figures draw
+    offers: dict[str, str] = field(default_factory=dict)  # by question: a figure to see anyway
     # What a check must know of the grader: the activity's own libraries, and its CPU limits.
     libraries: list[str] = field(default_factory=list)
     cell_seconds: float = math.inf

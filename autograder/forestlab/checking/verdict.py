@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from .compare import matches
-from .diagnose import TYPED_IN
+from .diagnose import ONLY_THE_EXAMPLES, TYPED_IN
 from .env import MISSING, Env, Failed, Function, Halted
 from .key import Kind
 from .plain import decode
@@ -144,8 +144,9 @@ def _run_case(question: Question, case: Any, env: Env) -> Verdict | None:
                 raise
         if not isinstance(error, Failed):  # a plain `assert` in a test file
             error = Failed(str(error) or "the answer is not right.", case.failure_message or "")
-        shown = not case.hidden or isinstance(error, Halted)
-        return _not_yet(question, error if shown else _concealed(error))
+        if case.hidden and not isinstance(error, Halted):
+            error = _concealed(error, bool(_typed_in(question, env)))
+        return _not_yet(question, error)
     return None
 
 
@@ -164,14 +165,14 @@ def _not_yet(question: Question, failure: Failed) -> Verdict:
     )
 
 
-def _concealed(failure: Failed) -> Failed:
+def _concealed(failure: Failed, typed_in: bool) -> Failed:
     """Even an error's text could carry a hidden input out, so none of it is shown."""
-    return Failed(
-        "your answer passes the notebook's examples, but not another input of the same kind.",
-        "Typed-in results earn no marks: the result must be computed from the parameters.",
-        TYPED_IN,
-        failure.subject,
-    )
+    seen = "your answer passes the notebook's examples, but not another input of the same kind."
+    if typed_in:
+        advice = "Typed-in results earn no marks: the result must be computed from the parameters."
+        return Failed(seen, advice, TYPED_IN, failure.subject)
+    advice = "Is there a size, a value or an order in it that suits only those examples?"
+    return Failed(seen, advice, ONLY_THE_EXAMPLES, failure.subject)
 
 
 def _not_attempted(question: Question, env: Env) -> Verdict:

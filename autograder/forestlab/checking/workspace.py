@@ -4,6 +4,7 @@ This runs beside the student's code: in their kernel, or in the grader's worker.
 observes, and answers in JSON. Judging is done from these observations, elsewhere.
 """
 
+import ast
 import builtins
 import contextlib
 import dis
@@ -11,6 +12,8 @@ import inspect
 import io
 import linecache
 import random
+import sys
+import time
 import tokenize
 import traceback
 import warnings
@@ -22,15 +25,19 @@ import numpy as np
 import pandas as pd
 
 from .plain import decode, encode
+from .reading import parse_function
+from .slips import small_edits
 from .statements import nested
 
 MAX_SOURCE = 5000
+EDIT_SECONDS, EDITED = 1, "<edited>"
 
 
 class Observer(Protocol):
     def look(self, name: str) -> Any: ...
     def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any: ...
     def changed(self, names: list[str]) -> Any: ...
+    def edited(self, name: str, args: list[Any], given: list[str]) -> Any: ...
 
 
 class Workspace:
@@ -93,6 +100,27 @@ class Workspace:
         )
         return outcome
 
+    def edited(self, name: str, args: list[Any], given: list[str]) -> list[list[Any]]:
+        """What small edits of a function give, for a second at most. `given` lines are left be."""
+        function = self.namespace.get(name)
+        source = _source(function) if isinstance(function, FunctionType) else ""
+        if not isinstance(function, FunctionType) or not (tree := parse_function(source)):
+            return []
+        lines, deadline = source.split("\n"), time.process_time() + EDIT_SECONDS
+        own = {at for at, line in enumerate(lines, 1) if line.split("#")[0].strip() not in given}
+        tried = []
+        for slip in small_edits(tree, own):
+            if time.process_time() > deadline:
+                break
+            with contextlib.suppress(Exception, _OutOfTime), _fixed_chance(), quietly():
+                names = dict(function.__globals__)  # so that it calls its edited self
+                exec(compile(ast.Module([slip.apply()], []), EDITED, "exec"), names)
+                with _until(min(deadline, time.process_time() + EDIT_SECONDS / 4)):
+                    value = encode(names[tree.name](*decode(args)))
+                if len(str(value)) < 20_000:
+                    tried.append([slip.kind, lines[slip.line - 1].strip()[:120], value])
+        return tried
+
     def changed(self, names: list[str]) -> list[str]:
         """Those of these given variables that no longer hold what the notebook gave."""
         held = (name for name in names if name in self.data and name in self.namespace)
@@ -129,6 +157,29 @@ def _does_nothing(code: CodeType) -> bool:
         or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
         for step in dis.get_instructions(code)
     )
+
+
+class _OutOfTime(BaseException):
+    pass
+
+
+@contextlib.contextmanager
+def _until(deadline: float) -> Iterator[None]:
+    """Stops an edit that has made a loop endless, on any system and in any thread."""
+
+    def trace(frame: Any, event: str, arg: Any) -> Any:
+        if frame.f_code.co_filename != EDITED:
+            return None
+        if time.process_time() > deadline:
+            raise _OutOfTime
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 class _Screen(io.TextIOBase):

@@ -2,7 +2,7 @@
 
 import traceback
 
-from ..checking.diagnose import RAISED, TYPED_IN
+from ..checking.diagnose import ONLY_THE_EXAMPLES, RAISED, TYPED_IN
 from ..checking.statements import defined_name
 from ..checking.verdict import State, Verdict, changed_note, point_to_cause
 from ..sandbox.session import Stop
@@ -81,6 +81,7 @@ def _flag(runner: Runner, lacking: list[str], result: Result) -> None:
         Flag.CHECK_FAILED: [verdict.question for verdict in faults],
         Flag.EARLIER_EDITION: lacking,
         Flag.TYPED_IN: [verdict.question for verdict in tried if verdict.mistake == TYPED_IN],
+        Flag.HIDDEN_CASE: [v.question for v in tried if v.mistake == ONLY_THE_EXAMPLES],
         Flag.GREEN_BUT_FAILED: [name for name in result.lost if name in runner.failed_receipts],
         Flag.HALTED: [verdict.question for verdict in lost if verdict.halted],
     }

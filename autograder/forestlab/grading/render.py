@@ -21,6 +21,7 @@ FLAGS = {
     Flag.NO_STAMP: "The notebook has lost its stamp, so it may be another term's.",
     Flag.EARLIER_EDITION: "The notebook is of an edition that lacks {}.",
     Flag.TYPED_IN: "Results look typed in, not computed: {}.",
+    Flag.HIDDEN_CASE: "Passes the public cases and fails a hidden one: {}.",
     Flag.GREEN_BUT_FAILED: "Green in the saved notebook, but not in the grader: {}.",
     Flag.TIMED_OUT: "Some code was stopped at a time limit.",
     Flag.TIMED_OUT_BY_CLOCK: "The clock stopped some code: it slept, or the machine was busy.",

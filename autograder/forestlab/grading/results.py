@@ -40,6 +40,7 @@ class Flag(StrEnum):
     NO_STAMP = auto()
     EARLIER_EDITION = auto()
     TYPED_IN = auto()
+    HIDDEN_CASE = auto()
     GREEN_BUT_FAILED = auto()
     TIMED_OUT = auto()
     TIMED_OUT_BY_CLOCK = auto()

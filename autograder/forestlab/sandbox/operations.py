@@ -62,6 +62,9 @@ class Operations:
     def changed(self, place: str, names: list[str]) -> Any:
         return self._workspace(place).changed(names)
 
+    def edited(self, place: str, name: str, args: list[Any], given: list[str]) -> Any:
+        return self._workspace(place).edited(name, args, given)
+
     def supply(self, values: dict[str, Any]) -> None:
         """Results whose given line is gone, for the later answers that read them."""
         for name, value in values.items():

@@ -154,6 +154,10 @@ class Remote:
     def changed(self, names: list[str]) -> Any:
         return self._observe("", "changed", names)
 
+    def edited(self, name: str, args: list[Any], given: list[str]) -> Any:
+        with contextlib.suppress(Stopped):  # it is only for advice
+            return self.session.ask("edited", self.place, name, args, given)
+
     def _observe(self, name: str, operation: str, *args: Any) -> Any:
         try:
             return self.session.ask(operation, self.place, *args)

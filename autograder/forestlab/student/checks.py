@@ -27,7 +27,11 @@ def expect_call(
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
         call = Call(slot, function, outcome, want, tolerance)
-        failure = diagnose(env, call, tip) if env.explains else Failed(f"{shown} is not right.")
+        failure = (
+            diagnose(env, call, tip)
+            if env.explains and not env.hidden
+            else Failed(f"{shown} is not right.")
+        )
         failure.subject = name
         if not outcome.error:
             failure.evidence = env.variant.key.id_of(slot), encode(_in_form_of(outcome.value, want))
@@ -84,6 +88,22 @@ def expect_choice(env: Any, name: str, options: list[str], *, tip: str = "") -> 
     env = Env.of(env)
     value = typed.read_choice(name, _filled(env, name), options)
     typed.judge(env, name, value, [value], tip)
+
+
+def answer_to(env: Any, name: str) -> Any:
+    """A variable of the student's as plain data, for a question with many right answers."""
+    return _filled(Env.of(env), name)
+
+
+def section_data(env: Any, *names: str) -> Any:
+    """Fresh copies of drawn variables, as from `grader.load`."""
+    return Env.of(env).variant.load(*names)
+
+
+def expect_that(holds: Any, seen: str, advice: str = "", mistake: str = "") -> None:
+    """As `assert`, with what to try, and the name under which the class report counts it."""
+    if not holds:
+        raise Failed(seen, advice, mistake)
 
 
 def _filled(env: Env, name: str) -> Any:

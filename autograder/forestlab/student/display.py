@@ -1,5 +1,6 @@
 """Shows verdicts in a notebook, in light and dark themes and without relying on colour."""
 
+import base64
 import html
 import re
 from collections.abc import Sequence
@@ -44,6 +45,14 @@ def show_box(
     text = f"{heading}  " + ("\n" + " " * (len(heading) + 2)).join(lines)
     metadata = {"forestlab": facts} if facts else {}
     display({"text/plain": text, "text/html": page}, raw=True, metadata=metadata)
+
+
+def show_picture(png: bytes, width: int, alt: str) -> None:
+    """As HTML too, since editors give a bare image no alt text."""
+    data = base64.b64encode(png).decode()
+    page = f'<img alt="{html.escape(alt)}" width="{width}" style="max-width:100%;height:auto" '
+    page += f'src="data:image/png;base64,{data}">'
+    display({"text/plain": alt, "text/html": page, "image/png": data}, raw=True)
 
 
 def _markup(line: str) -> str:

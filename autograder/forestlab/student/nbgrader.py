@@ -18,11 +18,12 @@ from ..checking.questions import read_question
 from ..checking.verdict import State, Verdict, examine, point_to_cause
 from . import notebook
 from .display import show_verdict
+from .figures import Figures
 
 WIDTH = 80  # `nbgrader validate` cuts longer lines short
 
 
-def start(folder: str, namespace: dict[str, Any]) -> tuple[notebook.Grader, notebook.Figures]:
+def start(folder: str, namespace: dict[str, Any]) -> tuple[notebook.Grader, Figures]:
     return notebook.start(folder, namespace, Grader)
 
 

@@ -6,25 +6,25 @@ import site
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import numpy as np
 from IPython import get_ipython
 from IPython.utils.capture import capture_output
 
-from ..checking.env import Env
+from ..checking.compare import preview
+from ..checking.env import Env, Failed
 from ..checking.plain import encode
 from ..checking.questions import Question, read_question
-from ..checking.trail import Trail, Try
+from ..checking.trail import Guess, Trail, Try
+from ..checking.typed import read_choice, read_number
 from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
 from ..checking.workspace import Workspace
 from . import advice
 from .display import BLUE, STYLES, show_box, show_verdict
+from .figures import Figures
 from .gather import Gatherer
 from .origins import Origins
 from .proof import Proof, refusal
@@ -36,7 +36,7 @@ LIGHT_INSTALL = ["--no-deps", OTTER, "fica==0.4.1", "ipylab==1.1.0", "python-fro
 
 def start(
     folder: str, namespace: dict[str, Any], kind: "type[Grader] | None" = None
-) -> tuple["Grader", "Figures"]:
+) -> tuple["Grader", Figures]:
     _install_otter()
     variant = Variant.from_json(Path(folder, "variant.json").read_bytes())
     questions = {
@@ -115,13 +115,22 @@ class Grader:
             self._trail.add(name, Try(verdict.state, verdict.mistake, seconds))
             show_verdict(verdict, self._saved(name))
 
-    def predict(self, name: str, guess: Any) -> None:
-        """Notes your group's guess, a number or a few words. It earns no marks."""
-        if self._trail.predict(str(name), guess.item() if isinstance(guess, np.generic) else guess):
-            line = "noted. It earns no marks, and cannot be wrong."
-        else:
-            line = "type a number, or a few words in quotes, and run this cell again."
-        show_box("Prediction", [line], BLUE, saved=self._saved())
+    def predict(self, name: str, guess: Any, options: list[str] | None = None) -> None:
+        """Notes your group's guess: one of the options, or else a number. It earns no marks."""
+        try:
+            if guess is ...:
+                raise Failed("put your group's guess in place of `...`, and run this cell again.")
+            read = read_choice("guess", guess, options) if options else read_number("guess", guess)
+            self._trail.predict(str(name), read)
+            first = self.first_guess(str(name))
+            line = "noted." if first == read else f"your first guess, {preview(first)}, stands."
+            lines = [f"{line} It earns no marks, and cannot be wrong."]
+        except Failed as failure:
+            lines = [str(failure)]
+        show_box("Prediction", lines, BLUE, saved=self._saved())
+
+    def first_guess(self, name: str) -> Guess | None:
+        return self._trail.predictions.get(name)
 
     def hint(self, question: str) -> None:
         """Shows one more step towards the answer each time that you run it."""
@@ -131,15 +140,21 @@ class Grader:
         count = self._hints_shown[name] = min(self._hints_shown.get(name, 0) + 1, len(steps))
         lines = [f"Hint {n} of {len(steps)}: {step}" for n, step in enumerate(steps[:count], 1)]
         last = "Run this again for the next hint." if count < len(steps) else "Still stuck? Ask us."
+        if count == len(steps) and (figure := self.variant.offers.get(name)):
+            last += (
+                f" Or run `show.{figure}(anyway=True)` to see this part's figure from our results, "
+                "and go on. That earns no mark."
+            )
         show_box(name, [*lines, last], BLUE)
 
-    def ready(self, *questions: str) -> bool:
+    def ready(self, *questions: str, offer: str = "") -> bool:
         """Whether these answers are right, so that a given cell can build on them."""
         for name in map(self._known, questions):
             if not name:
                 return False
             if not self.verdict(name).correct:
-                show_box("Waiting", [f"for {name}. When its check is green, run this cell again."])
+                line = f"for {name}. When its check is green, run this cell again."
+                show_box("Waiting", [line, offer] if offer else [line])
                 return False
             for line in self._green[name].env.stale.values():
                 mend = f"See that its cell ends with `{line}`, and run it again."
@@ -237,36 +252,3 @@ class Grader:
                 return name
         show_box(str(question), [f"is not a question here. They are: {', '.join(self.questions)}."])
         return ""
-
-
-class Figures:
-    """The activity's figures.py. It is loaded at the first figure, as matplotlib is slow to."""
-
-    def __init__(self, path: Path, grader: Grader) -> None:
-        self._path = path
-        self._grader = grader
-        self._module, self._source = ModuleType("figures"), b""
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        # An author may be editing it, and a student's temporary folder may have been swept.
-        source = self._path.read_bytes() if self._path.exists() else self._source
-        if source != self._source:
-            self._module = ModuleType("figures")
-            exec(compile(source, self._path, "exec"), vars(self._module))
-            self._source = source
-        figure = getattr(self._module, name)
-
-        def draw(*args: Any, **kwargs: Any) -> None:
-            try:
-                figure(*map(self._grader.plain_form, args), **kwargs)
-            except Exception as error:
-                lines = [
-                    f"`show.{name}` could not draw what it was passed. {str(error)[:400]}",
-                    "If you changed this cell, look there. If not, run the cells above again, in "
-                    "order. A figure never costs marks.",
-                ]
-                show_box("No figure:", lines, facts={"no figure": name})
-
-        return draw

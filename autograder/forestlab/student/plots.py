@@ -1,5 +1,9 @@
 """What an activity's figures.py may share. Colours are Okabe and Ito's, and never the only cue."""
 
+import io
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -10,12 +14,56 @@ BLUE, ORANGE, GREEN, YELLOW, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 GREY = "#555555"
 
 
-def panels(*grid: int, size: tuple[float, float], **options: Any) -> tuple[Any, Any]:
-    """`plt.subplots`, laid out and without the top and right lines."""
-    figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", **options)
+@dataclass(frozen=True)
+class Seen:
+    """What a `@figure` returns."""
+
+    alt: str  # the picture in words, for a screen reader
+    notice: str = ""  # our conclusion, shown below it
+    result: str | float | None = None  # what happened, to set beside the group's guess
+    ask: str = ""  # a question for staff to put to the room
+
+
+def figure(*after: str, guess: str = "") -> Callable[[Any], Any]:
+    """Marks a function that draws once these questions are right and this prediction is typed.
+
+    Parameters that the notebook does not pass get its variables of the same names.
+    """
+
+    def mark(function: Any) -> Any:
+        function.after, function.guess = after, guess
+        return function
+
+    return mark
+
+
+def drawn(draw: Callable[[], Seen], guess: str) -> tuple[Seen, tuple[bytes, int] | None]:
+    """With the picture, if it made one, and its width in pixels. It is white in any theme."""
+    before = set(plt.get_fignums())
+    try:
+        with plt.style.context("default"), plt.rc_context({"font.size": 11}):
+            seen = draw()
+            if not set(plt.get_fignums()) - before:
+                return seen, None
+            made, png = plt.gcf(), io.BytesIO()
+            if guess:
+                result = f"{seen.result:g}" if isinstance(seen.result, float) else seen.result
+                lines = f"Your guess: {guess}", f"Result: {result}"
+                text = "\n".join(textwrap.fill(line, 55) for line in lines)
+                made.suptitle(text, x=0.02, ha="left", size=11, weight="bold", parse_math=False)
+            made.savefig(png, format="png", dpi=130, facecolor="white")
+            return seen, (png.getvalue(), round(96 * made.get_figwidth()))
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+
+
+def panels(*grid: int, size: tuple[float, float] = (6, 3.8), **options: Any) -> tuple[Any, Any]:
+    """`plt.subplots`, laid out and without top and right lines. Six inches fit half a screen."""
+    made, axes = plt.subplots(*grid, figsize=size, layout="constrained", **options)
     for ax in np.ravel(axes):
         ax.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+    return made, axes
 
 
 def percent(axis: Any) -> None:

@@ -16,8 +16,8 @@ def practice_table(
 
 
 def practice_split(
-    seed: int, rows: int = 60, columns: int = 4, noise: float = 1.0
+    seed: int, rows: int = 60, columns: int = 4, noise: float = 1.0, held_out: int = 0
 ) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
-    """X_train, y_train, X_test and y_test, with this many rows on each side."""
-    X, y = practice_table(seed, 2 * rows, columns, noise)
+    """X_train, y_train, X_test and y_test, with `rows` on each side unless `held_out` is given."""
+    X, y = practice_table(seed, rows + (held_out or rows), columns, noise)
     return X[:rows], y[:rows], X[rows:].reset_index(drop=True), y[rows:].reset_index(drop=True)

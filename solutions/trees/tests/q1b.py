@@ -1,26 +1,22 @@
-"""Gini, for any node"""
-
-import numpy as np
+"""Any split"""
 
 hints = [
-    "`shares` is a numpy array with one share for each class, so `** 2` squares them all at once.",
-    "Add up those squares, with `sum`. One step of the formula is then left.",
+    "Do for each child what you did on paper. For a numpy array of shares, `** 2` squares them all.",
+    "Keep a running total of each child's Gini times its number of rows. At the end, divide by the "
+    "number of all the rows, which `np.sum(children)` gives.",
 ]
 
 
 @test_case()
-def small_nodes(env):
-    expect_call(env, "gini", [3, 1], tip="Square each class's share, add up, and take that from 1.")
-    for counts in ([2, 0, 6], [5, 2, 1, 9], [4], [1, 2, 3, 4, 5, 6]):
-        expect_call(env, "gini", counts, tip="There can be any number of classes: use them all.")
-    for counts in ([0, 0], [0, 0, 0]):
-        expect_call(
-            env, "gini", counts, tip="An empty node gives 0. Test the total before dividing."
-        )
-    tip = "`counts` may be a numpy array, as it will be in q1e. Test `sum(counts)`, not `counts`."
-    expect_call(env, "gini", np.array([2, 7]), on="the array [2, 7]", tip=tip)
+def small_splits(env):
+    tip = "Weight each child's Gini by its share of all the rows, and add those up."
+    expect_call(env, "weighted_gini", [[5, 2], [1, 3]], tip=tip)
+    tip = "A split can have any number of children, and of classes. Use them all."
+    expect_call(env, "weighted_gini", [[3, 2], [4, 0], [1, 7]], tip=tip)
+    expect_call(env, "weighted_gini", [[5, 1, 2], [0, 4, 9]], tip=tip)
+    expect_call(env, "weighted_gini", [[1, 0], [147, 250]], tip=tip)
 
 
 @test_case(hidden=True)
-def unseen_node(env):
-    expect_call(env, "gini", [17, 6, 11])
+def unseen_split(env):
+    expect_call(env, "weighted_gini", [[9, 2], [3, 7], [7, 5]])

@@ -1,23 +1,15 @@
-"""Cross-validation"""
+"""What do you tell the hospital?"""
 
 hints = [
-    "Do not fit the tree yourself: `cross_val_score` does the fitting, once for each fold.",
-    "`cross_val_score` returns an array with a score for each fold. `score` should be one number.",
+    "You need one curve to choose with, and another to test with. Which one rewards memorising?",
+    "Choose with the curve that never touched the held-out rows, yet scores rows that its trees did "
+    "not learn from. Then read the untouched test at that depth.",
 ]
 
 
 @test_case()
-def practice(env):
-    table = practice_table(2, rows=83, columns=6, noise=2)
-    tip = "Append one number for each depth: the mean over the five folds."
-    expect_call(env, "cv_curve", *table, [1, 4, 9], 7, on="a small practice table", tip=tip)
-
-
-@test_case()
-def your_section(env):
-    expect_result(env, "cv_scores", "cv_curve", "X_train", "y_noisy", "DEPTHS", "SEED")
-
-
-@test_case(hidden=True)
-def unseen_table(env):
-    expect_call(env, "cv_curve", *practice_table(812, 57), [2, 5], 3, on="an unseen table")
+def readings(env):
+    tip = "Which curve can compare the depths fairly without using up the held-out rows?"
+    expect_number(env, "chosen_depth", tip=tip)
+    tip = "At your depth, which curve is scored on unseen rows whose labels are correct?"
+    expect_number(env, "promised_percent", within=0.11, tip=tip)

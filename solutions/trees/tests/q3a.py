@@ -9,16 +9,28 @@ hints = [
     "both the sum and the count.",
 ]
 
-VOTES = np.array([[1, 0, 1, 1, 0], [1, 0, 0, 1, 1], [0, 1, 1, 0, 0]])
-TWINS = np.array([[1, 0, 1, 0, 0, 1], [1, 0, 1, 0, 0, 1], [1, 1, 0, 0, 0, 1], [1, 1, 0, 1, 0, 0]])
+VOTES = np.array(
+    [[1, 0, 1, 1, 0, 0, 1], [1, 0, 0, 1, 1, 0, 1], [0, 1, 1, 1, 0, 1, 1], [1, 0, 1, 0, 0, 0, 1]]
+)
+TWINS = np.array(
+    [
+        [1, 0, 1, 0, 0, 1],
+        [1, 0, 1, 0, 0, 1],
+        [1, 1, 0, 0, 0, 1],
+        [1, 1, 0, 1, 0, 0],
+        [1, 1, 0, 0, 0, 0],
+    ]
+)
 
 
 @test_case()
 def a_few_trees(env):
-    tip = "Average the entries of `np.corrcoef(votes)` that are off its diagonal."
-    expect_call(env, "mean_correlation", VOTES, tip=tip)
+    tip = (
+        "Average over the pairs of different trees: the table's entries that are off its diagonal."
+    )
+    expect_call(env, "mean_correlation", VOTES, on="4 trees' votes on 7 patients", tip=tip)
     tip = "Two different trees may agree exactly, or not at all. Leave out the diagonal only."
-    expect_call(env, "mean_correlation", TWINS, on="four trees, two of them identical", tip=tip)
+    expect_call(env, "mean_correlation", TWINS, on="5 trees, two of them identical,", tip=tip)
 
 
 @test_case(hidden=True)

@@ -1,25 +1,58 @@
-"""Three ways to measure importance"""
+"""Make nonsense look important"""
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
 
 hints = [
-    "The forest is fitted already, and all three measures are about that one forest.",
-    "Call `permutation_importance` twice, changing only the rows that you pass, and end "
-    "each call with `.importances_mean`.",
+    "A tree tries a cut between every two neighbouring values. How many cuts did the coin offer?",
+    "Each cut is another chance to look good by luck. `rng` can draw more than two different values.",
 ]
 
-
-@test_case()
-def practice(env):
-    table = practice_split(4, rows=50, columns=3, noise=2)
-    tip = "Take `.importances_mean` of each call, and pass `n_repeats=5` and `random_state=seed`."
-    expect_call(env, "importances", *table, 6, 7, on="a small practice table", tip=tip)
+RELATED = 0.15  # a correlation that noise reaches once in 100,000 tries on these rows
 
 
 @test_case()
-def your_section(env):
-    data = "people_train", "survived_train", "people_test", "survived_test", "N_TREES", "SEED"
-    expect_result(env, "ranking", "importances", *data)
-
-
-@test_case(hidden=True)
-def unseen_table(env):
-    expect_call(env, "importances", *practice_split(815, 41, 2), 4, 3, on="an unseen table")
+def your_column(env):
+    decoy, (X, y) = answer_to(env, "decoy"), section_data(env, "passengers", "survived")
+    is_column = isinstance(decoy, list | tuple | np.ndarray | pd.Series | pd.DataFrame)
+    values = np.array(decoy, dtype=object).ravel() if is_column else [decoy]
+    expect_that(
+        is_column and len(values) == len(X),
+        f"`decoy` should be a column of {len(X)} values, one for each passenger.",
+        f"It has {len(values)}. Ask for `len(passengers)` of them."
+        if is_column
+        else "Set it to a list or an array of that length.",
+        "not a column",
+    )
+    expect_that(
+        all(isinstance(value, int | float) and abs(value) < 1e30 for value in values),
+        "`decoy` holds something other than numbers.",
+        "A forest takes only numbers, with none missing.",
+        "not numbers",
+    )
+    column = pd.Series(values, dtype=float)
+    expect_that(
+        column.nunique() > 1,
+        "`decoy` is the same for every passenger.",
+        "A tree cannot cut such a column at all. Did you draw one number, and repeat it?",
+        "a constant",
+    )
+    related = X.assign(survived=y).corrwith(column, method="spearman").abs()
+    expect_that(
+        related.max() < RELATED,
+        f"`decoy` moves with `{related.idxmax()}`, so it is not pure nonsense.",
+        "Make it without using any column.",
+        "real information",
+    )
+    table = X.assign(decoy=column)
+    forest = RandomForestClassifier(50, random_state=42).fit(table, y)
+    gain = pd.Series(forest.feature_importances_, table.columns)
+    expect_that(
+        gain["decoy"] > gain["passenger_class"],
+        f"`decoy` has an importance of {gain['decoy']:.3f}, and `passenger_class` {gain['passenger_class']:.3f}.",
+        f"It has {column.nunique()} different values. How many cuts does that offer a tree?"
+        if column.value_counts().max() < len(X) * 0.7
+        else "Most passengers share one value in it. Can any cut part them?",
+        "too few cuts",
+    )
