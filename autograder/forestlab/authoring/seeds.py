@@ -30,7 +30,12 @@ def screen_all(
     course: Course, wanted: list[Wanted], lock: Lock, console: Console
 ) -> list[dict[str, Found]]:
     """The draws for each, of which those that are shared are screened once. Adds to `lock`."""
-    asked = [_searches(course, one) for one in wanted]
+    kinds = {(one.source.path, one.words): one for one in wanted}
+    needed = {kind: _searches(course, one) for kind, one in kinds.items()}
+    asked = [
+        [replace(search, section=one.section) for search in needed[one.source.path, one.words]]
+        for one in wanted
+    ]
     unique = {(s.folder, s.draw, s.section): s for searches in asked for s in searches}
     # Draw by draw, and the sections in the order given.
     order = list(dict.fromkeys(key[:2] for key in unique))

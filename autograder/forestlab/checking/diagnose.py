@@ -48,7 +48,7 @@ FAMILIAR = [
     (
         "RecursionError",
         "endless recursion",
-        "It never stops calling itself. Does each call get a smaller task, and stop at the smallest?",
+        "It never stops calling itself. Does each call get a smaller task, and does that end?",
     ),
     (
         "Expected (a )?2",
