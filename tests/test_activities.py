@@ -11,6 +11,8 @@ import psutil
 import pytest
 
 from forestlab.authoring.attempts import Right
+from forestlab.authoring.course import Assignment
+from forestlab.authoring.cuts import cut
 from forestlab.authoring.kernel import boxes, execute
 from forestlab.authoring.source import read_activity
 from forestlab.grading.bundle import Bundle
@@ -55,9 +57,8 @@ def test_colabs_script_download(course, workers, tmp_path, activity):
     assert (lost(results), results["extra_data"]["participation"]) == ([], True)
 
 
-@pytest.mark.parametrize("section", ["A1", "B1"])
-def test_stock_otter_gives_the_solution_full_marks(course, tmp_path, section):
-    folder = course / f"private/trees-{section}"
+def test_stock_otter_gives_the_solution_full_marks(course, tmp_path):
+    folder = course / "private/trees-A1"
     command = [
         sys.executable,
         "-m",
@@ -73,7 +74,7 @@ def test_stock_otter_gives_the_solution_full_marks(course, tmp_path, section):
         for row in json.loads((tmp_path / "results.json").read_bytes())["tests"]
         if "score" in row
     ]
-    assert len(rows) == 13
+    assert len(rows) == 9
     assert all(row["score"] == pytest.approx(row["max_score"]) == 1 for row in rows)
 
 
@@ -102,12 +103,16 @@ def colab(once, python313):
     return str(once("colab", make) / "bin/python")
 
 
+def states_in(cells):
+    return {facts["state"] for cell in cells for facts, _ in boxes(cell) if "state" in facts}
+
+
 def run_all(path, python):
     cells = execute(nbformat.read(path, 4), python).cells
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
-    states = {facts.get("state") for cell in cells for facts, _ in boxes(cell)}
-    return states, sum("image/png" in output.get("data", {}) for output in outputs)
+    assert not any("could not draw" in text for cell in cells for _, text in boxes(cell))
+    return states_in(cells), sum("image/png" in output.get("data", {}) for output in outputs)
 
 
 def test_set_up_where_pip_makes_a_user_folder(python313, colab, blank, at_kernel, tmp_path):
@@ -130,7 +135,7 @@ def test_a_slow_honest_answer_on_half_a_cpu(course, workers, tmp_path):
     """A rival on the worker's one core takes half of it."""
     solution = Notebook(course / "private/forest-A1/solution.ipynb")
     slow = "import time\n_end = time.process_time() + 18\nwhile time.process_time() < _end: pass"
-    solution.atop("q2b", f"exec({slow!r})").save(tmp_path / "x.ipynb")
+    solution.atop("q2a", f"exec({slow!r})").save(tmp_path / "x.ipynb")
     bundle = Bundle.read(course / "private/forest-A1/autograder.zip")
     nursery = psutil.Process(workers.nursery.pid)
     cores = nursery.cpu_affinity()
@@ -157,7 +162,7 @@ def test_on_colabs_versions(course, colab, activity):
 def test_on_the_newest_versions(course, activity):
     """The build has run the solution in a kernel of this environment."""
     cells = nbformat.read(course / f"private/{activity}-A1/solution.ipynb", 4).cells
-    assert {facts["state"] for cell in cells for facts, _ in boxes(cell)} == {"correct"}
+    assert states_in(cells) == {"correct"}
     assert run_all(course / f"notebooks/{activity}-A1.ipynb", sys.executable)[0] == {
         "not attempted"
     }
@@ -187,3 +192,43 @@ def test_the_solution_with_its_outputs_and_without(course, workers, tmp_path, ac
     for upload, source in ((private / "solution.ipynb", "receipt"), (cleared, "cells")):
         results = results_json(Bundle.read(private / "autograder.zip"), upload, workers)
         assert (lost(results), sources(results)) == ([], {source})
+
+
+@each_activity
+def test_nobody_is_blocked(course, at_kernel, activity):
+    """Each answer is green alone, and each figure can be seen with no answer at all."""
+    blank = Notebook(course / f"notebooks/{activity}-A1.ipynb")
+    solution = Notebook(course / f"private/{activity}-A1/solution.ipynb")
+    variant = Bundle.read(course / f"private/{activity}-A1/autograder.zip").variants["A1"]
+    with at_kernel(blank) as at:
+        at.run_all()
+        for cell in solution.cells:
+            if "grader.predict(" in cell["source"]:
+                assert "noted" in at.run(cell["source"])
+        for question, figure in variant.offers.items():
+            assert f"show.{figure}(anyway=True)" in at.run(
+                f"for _ in 'abc': grader.hint('{question}')"
+            )
+        for figure in set(variant.offers.values()):
+            assert "Waiting" in at.run(f"show.{figure}()")
+            assert "Notice" in at.run(f"show.{figure}(anyway=True)")
+        assert f"0 of {len(variant.answers)} points" in at.summary()
+        functions = [
+            q for q in variant.answers if set(variant.answers[q]) & variant.skeletons.keys()
+        ]
+        for question in functions:
+            skeleton = blank.answer_cell(question)["source"]
+            at.answer(question, solution.answer_cell(question)["source"])
+            assert at.check(question) == f"{question}  Correct."
+            at.answer(question, skeleton)
+    assert functions and variant.offers
+
+
+@each_activity
+def test_any_part_can_stand_alone_and_with_no_scaffold(activity):
+    whole = read_activity(REPOSITORY / "solutions" / activity)
+    parts = sorted({int(question[1]) for question in whole.questions})
+    cuts = [cut(whole, Assignment("x", activity, (), (n,), scaffold="none")) for n in parts]
+    assert [question for one in cuts for question in one.questions] == list(whole.questions)
+    for cell in (cell for one in cuts for cell in one.cells if cell.answers):
+        assert "def " not in cell.student or '"""\n    ...' in cell.student

@@ -95,7 +95,7 @@ def container(course, python313, tmp_path_factory):
     Path(shutil.copy(made.home / "source/run_autograder", made.home)).chmod(0o755)
     output, status = made.run("bash source/setup.sh")
     assert status == 0, output
-    assert "the trees-A1 solution scores 13 of 13" in output
+    assert "the trees-A1 solution scores 9 of 9" in output
     return made
 
 
@@ -110,15 +110,15 @@ def solution(course):
 
 def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution):
     solution.atop("q1b", """print(f"{"nested"}")\nimport matplotlib.pyplot as plt\nplt.plot([1])""")
-    solution.replace("max_features=max_features, oob", "n_jobs=-1, max_features=max_features, oob")
+    solution.replace("max_features=max_features,", "n_jobs=-1, max_features=max_features,")
     results = container.grade(solution)
-    assert (results["score"], results["output"]) == (13, "Graded upload.ipynb as trees-A1.")
+    assert (results["score"], results["output"]) == (9, "Graded upload.ipynb as trees-A1.")
 
 
 def test_a_crashing_upload(container, solution):
-    results = container.grade(solution.answer("q2c", "import ctypes; ctypes.string_at(0)"))
-    assert lost(results) == ["q2c"]
-    assert "crashed Python" in said(results, "q2c")
+    results = container.grade(solution.answer("q2b", "import ctypes; ctypes.string_at(0)"))
+    assert lost(results) == ["q2b"]
+    assert "crashed Python" in said(results, "q2b")
 
 
 def test_the_worker_reaches_neither_source_nor_results(container, course):
@@ -153,8 +153,8 @@ def test_a_killed_grader_leaves_the_marks_so_far(container, solution):
 
 def test_set_up_fails_loudly_if_the_solution_loses_marks(container):
     path = container.home / "source/solutions/trees-A1.ipynb"
-    Notebook(path).answer("q3c", "bagging_max_features = 2").save(path)
+    Notebook(path).answer("q3b", "bagging_lift = diverse_lift = 0").save(path)
     last = (container.home / "source/setup.sh").read_text().strip().split("\n")[-1]
     output, status = container.run(f"cd source; python=/opt/forestlab/venv/bin/python; {last}")
     assert status == 1
-    assert "SET-UP FAILED" in output and "q3c" in output
+    assert "SET-UP FAILED" in output and "q3b" in output

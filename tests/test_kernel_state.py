@@ -1,11 +1,12 @@
 """The notebook knows its state: what has not run, what is shadowed, and what would not travel."""
 
 import json
+import shutil
 
 import pytest
 
 from classmate import Classmate
-from helpers import Notebook
+from helpers import SMALL_COURSE, Notebook, build_here, edit
 
 MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
 
@@ -72,6 +73,38 @@ def test_what_would_fail_in_the_grader_is_not_green(at, before, line, cause):
     said = at.check("q2")
     assert said.startswith("q2  Not yet") and cause in said
     assert "forestlab-receipt" not in json.dumps(at.notebook.cells[at.notebook.check_of("q2")])
+
+
+FIGURES = """
+from forestlab.student.plots import Seen, figure, panels
+
+@figure("q3", guess="widest")
+def spreads(spread, values):
+    panels()[1].plot(values, spread)
+    return Seen("A line.", f"Our conclusion, of a {type(spread).__name__}.", max(spread))
+"""
+
+
+def test_a_guess_comes_first_then_the_figure_then_our_conclusion(tmp_path, at_kernel):
+    source = shutil.copytree(SMALL_COURSE, tmp_path / "course") / "solutions/spread"
+    (source / "figures.py").write_text(FIGURES)
+    cells = 'guess = 1  # SOLUTION\ngrader.predict("widest", guess)\n\n# %%\nshow.spreads()'
+    edit(source / "activity.py", 'if grader.ready("q3"):\n    widest = max(spread)', cells)
+    build_here(tmp_path / "course", "A1")
+    blank = Notebook(tmp_path / "course/notebooks/spread-A1.ipynb")
+    assert "Our conclusion" not in json.dumps(blank.json)
+    with at_kernel(blank) as at:
+        at.run_all()
+        assert "for your prediction" in at.run("show.spreads(anyway=True)")
+        assert "should be one number" in at.run("grader.predict('widest', 'wide')")
+        at.run("grader.predict('widest', 0.5)")
+        assert "first guess, 0.5, stands" in at.run("grader.predict('widest', 0.7)")
+        assert "Waiting  for q3" in at.run("show.spreads()")
+        seen = "A line.\nNotice  Our conclusion, of a list."
+        assert at.run("show.spreads(anyway=True)") == seen
+        assert at.check("q3").startswith("q3  Not attempted")
+        at.answer("q3", "def distances(x): return abs(x - x.mean())\nspread = distances(values)")
+        assert at.run("show.spreads()") == seen
 
 
 def test_the_trail_keeps_tries_and_first_guesses_and_no_wrong_code(at_kernel, solved, graded):

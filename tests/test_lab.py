@@ -76,9 +76,15 @@ def test_the_solved_notebook_shows_its_checks_and_figures(course, opened):
     page = opened(Notebook(course / "private/trees-A1/solution.ipynb"))
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     boxes = page.locator(".forestlab")
-    expect(boxes.last).to_contain_text("13 of 13 points", timeout=240_000)
-    expect(boxes.filter(has_text=re.compile(r"✓ q\w+\s+Correct\.$"))).to_have_count(13)
-    expect(page.locator(".jp-OutputArea img")).to_have_count(12)
+    expect(boxes.last).to_contain_text("9 of 9 points", timeout=240_000)
+    expect(boxes.filter(has_text=re.compile(r"✓ q\w+\s+Correct\.$"))).to_have_count(9)
+    pictures = page.locator(".jp-OutputArea img")
+    expect(pictures).to_have_count(8)
+    page.set_viewport_size({"width": 640, "height": 900})
+    for picture in pictures.all():
+        box = picture.bounding_box()
+        assert len(picture.get_attribute("alt")) > 40
+        assert box["width"] > 450 and box["x"] + box["width"] <= 640
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     expect(page.get_by_text("_packed").first).not_to_be_visible()
     if folder := os.environ.get("FORESTLAB_SCREENSHOTS"):

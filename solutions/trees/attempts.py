@@ -2,7 +2,7 @@
 
 from forestlab.authoring.attempts import Mistake, Right, Wrong, edit
 
-GLOBAL, LINE = "whatever it is passed", "Look at `"
+GLOBAL = "whatever it is passed"
 GINI, TERM = "(1 - (shares**2).sum())", "sum(counts) * (1 - (shares**2).sum())"
 SETTINGS, TEST = "max_depth=depth, random_state=seed", "tree.score(X_test, y_test)"
 TABLE, ROWS = "np.corrcoef(votes)", "len(passengers)"
@@ -105,7 +105,7 @@ ATTEMPTS = [
     Wrong("q2a", "no random_state", edit(SETTINGS, "max_depth=depth"), "every run differs"),
     Wrong("q2a", "the global seed", edit("=seed", "=SEED"), GLOBAL),
     Wrong("q2a", "the global labels", edit(".fit(X_train, y_train)", ".fit(X_train, y_noisy)"), GLOBAL),
-    Wrong("q2a", "the other labels", edit(TEST, "tree.score(X_test, y_train)"), LINE),
+    Wrong("q2a", "the other labels", edit(TEST, "tree.score(X_test, y_train)"), "different numbers of rows"),
     Wrong("q2a", "not fitted", edit(".fit(X_train, y_train)", ""), "has not learned anything"),
     Right("q2a", "predict and compare", edit(TEST, "(tree.predict(X_test) == y_test).mean()")),
     Right("q2a", "an array", edit(returns="np.array([train_scores, test_scores])")),

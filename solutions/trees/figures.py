@@ -41,9 +41,10 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
     bottom.plot(places, folds, "D-", color=GREEN, label="Cross-validated")
     for ax, scores in ((top, test), (bottom, folds)):
         for place, score in enumerate(scores):
-            label(ax, f"{score:.1f}", (place, score), -16, size=10)
+            is_clear_above = ax is bottom or score > train[place]
+            label(ax, f"{score:.1f}", (place, score), 8 if is_clear_above else -16, size=10)
         ax.set_ylabel("Accuracy (%)")
-        ax.margins(x=0.06, y=0.25)
+        ax.margins(x=0.06, y=0.3)
         ax.legend(frameon=False, loc="upper left" if ax is top else "upper right", ncols=2)
     bottom.set_xticks(places, DEPTHS)
     bottom.set_xlabel("Maximum depth")

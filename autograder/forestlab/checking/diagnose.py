@@ -311,8 +311,8 @@ RULES: list[Callable[[Env, Call], Cause]] = [
     not_called,
     rounded,
     known_in_part,
-    small_edit,
     familiar_error,
+    small_edit,
     undefined_name,
     changed_input,
 ]

@@ -179,7 +179,7 @@ class Grader:
                 said += f", {credit:g} of {question.points:g} points so far"
             lines.append(f"{STYLES[state][0]} {name} {question.title}: {said}")
         if self.variant.has_open_part:
-            lines.append("The open part is not checked here. See that you wrote it, with names.")
+            lines.append("The open part is not checked here. See that you wrote it.")
         lines += self.how_to_hand_in()
         colour = STYLES[State.CORRECT][1] if earned == total else BLUE
         show_box(self.variant.name, lines, colour, saved=self._saved(*self.questions))
