@@ -29,7 +29,8 @@ def mutants(cell) -> dict[str, str]:
         if isinstance(function, ast.FunctionDef):
             original = ast.unparse(function)
             for slip in small_edits(function, own):
-                if (code := ast.unparse(slip.apply())) != original:
+                # The sum of one number is that number, so that kind would only crowd the list.
+                if slip.kind != "not reduced" and (code := ast.unparse(slip.apply())) != original:
                     changed = set(code_lines(code)) - set(code_lines(original))
                     found[code] = " / ".join(sorted(changed))
     return found

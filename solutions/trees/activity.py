@@ -7,11 +7,12 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # Growing and breaking decision trees
 #
 # How does a tree pick its questions, and when should you distrust it? Work in a group of two or
-# three, at one screen, and swap the typist at each part. No question needs an earlier answer.
+# three, at one screen, and swap the typist at each part. If you are stuck, take the hints and
+# move on: no question's marks depend on another.
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 14 min | 11 min | 10 min | 10 min | 10 min |
+# | 5 min | 13 min | 12 min | 10 min | 10 min | 10 min |
 
 # %%
 import numpy as np
@@ -22,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. How does a tree pick its question? (14 minutes)
+# ## Part 1. How does a tree pick its question? (13 minutes)
 #
 # A tree looks for the split that leaves its rows least mixed. If a share $p_k$ of a node's rows is
 # in class $k$, the node's **Gini impurity** is $1 - \sum_k p_k^2$.
@@ -32,24 +33,19 @@ SEED = 42  # leave this as it is, so that your results match the checks
 #
 # ### q1a. One split, on paper
 #
-# | | Class 0 | Class 1 |
-# |---|---|---|
-# | Parent | {{ parent_0 }} | {{ parent_1 }} |
-# | Left child | {{ left_0 }} | {{ left_1 }} |
-# | Right child | {{ right_0 }} | {{ right_1 }} |
+# A node has {{ parent_0 }} rows of class 0 and {{ parent_1 }} of class 1, so its Gini is {{ worked }}.
+# A question sends {{ left_0 }} of the first kind and {{ left_1 }} of the second to the left.
 #
-# Find the parent's Gini, the split's weighted Gini, and the gain. Type three decimals, or
-# arithmetic such as `(2/5)**2 + 0.1`.
+# What are that split's weighted Gini and its gain? Type three decimals, or arithmetic such as
+# `(2/5)**2 + 0.1`.
 
 # %%
-parent, left, right = grader.load("parent", "left", "right")  # the table's rows, as lists
 # BEGIN SOLUTION NO PROMPT
+parent, left, right = grader.load("parent", "left", "right")
 _gini = [2 * a * b / (a + b) ** 2 for a, b in (parent, left, right)]
 # END SOLUTION
-
-parent_gini = _gini[0]  # SOLUTION
 split_gini = (sum(left) * _gini[1] + sum(right) * _gini[2]) / sum(parent)  # SOLUTION
-gini_gain = parent_gini - split_gini  # SOLUTION
+gini_gain = _gini[0] - split_gini  # SOLUTION
 
 # %%
 grader.check("q1a")
@@ -90,6 +86,7 @@ guess = "zero"  # SOLUTION
 grader.predict("the Gini of an extreme cut", guess, ["zero", "the parent's", "one"])
 
 # %%
+# Given: just run this.
 measurement, diagnosis = grader.load("measurement", "diagnosis")
 values = np.unique(measurement)
 cuts = (values[:-1] + values[1:]) / 2
@@ -116,7 +113,7 @@ best_gain = weighted_gini([np.bincount(diagnosis)]) - min(cut_scores)  # SOLUTIO
 grader.check("q1c")
 
 # %% [markdown]
-# ## Part 2. How deep should a tree grow? (11 minutes)
+# ## Part 2. How deep should a tree grow? (12 minutes)
 #
 # Your section has its own 398 tumours for training, with 30 measurements each. Another 171 are
 # **held out** for testing. Real labels have mistakes in them, so in `y_noisy` we have flipped 10% of
@@ -226,6 +223,7 @@ guess = "fall a lot"  # SOLUTION
 grader.predict("the forest at max_features=1", guess, ["fall a lot", "barely move", "rise a lot"])
 
 # %%
+# Given: just run this.
 X_train, y_train, X_test, y_test = grader.load("X_train", "y_train", "X_test", "y_test")
 
 
@@ -244,7 +242,7 @@ def sweep_features(options):
 
 
 if grader.ready("q3a"):
-    feature_sweep = sweep_features([1, 2, 5, 10, 20, 30])
+    feature_sweep = sweep_features([1, 3, 10, 30])
 show.alike_and_accurate()
 
 # %% [markdown]
@@ -315,13 +313,7 @@ grader.predict("the shuffle that a decoy fools", guess, ["neither", "training", 
 show.three_importances()
 
 # %% [markdown]
-# Now drop the decoy, and add an exact copy of `sex` instead.
-#
-# **Predict:** shuffled alone in the held-out rows, how important will `sex` look now?
-
-# %%
-guess = "the same"  # SOLUTION
-grader.predict("sex beside its copy", guess, ["less", "the same", "more"])
+# Now we drop the decoy, and add an exact copy of `sex` instead.
 
 # %%
 show.twins()

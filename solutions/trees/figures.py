@@ -98,13 +98,13 @@ def why_voting_pays():
 
 
 def shuffled_losses(forest, X, y, columns, repeats=10):
-    """Points of accuracy lost in each shuffle. The columns move together, in one order."""
+    """Points of accuracy lost on each row, over the shuffles. The columns move in one order."""
     chance, copies = np.random.RandomState(0), pd.concat([X] * repeats, ignore_index=True)
     order = np.concatenate([chance.permutation(len(X)) for _ in range(repeats)])
     for column in columns:
         copies[column] = X[column].to_numpy()[order]
     right = forest.predict(copies).reshape(repeats, -1) == np.asarray(y)
-    return 100 * (forest.score(X, y) - right.mean(axis=1))
+    return 100 * ((forest.predict(X) == np.asarray(y)) - right.mean(axis=0))
 
 
 def _bars(ax, means, spreads, marked):
@@ -128,10 +128,10 @@ def _three_charts(train, y_train, test, y_test, added, seed):
         lost = pd.DataFrame(
             {name: shuffled_losses(forest, *rows, [name], 6) for name in gain.index}
         )
-        _bars(ax, lost.mean(), 2 * lost.std(), added)
+        _bars(ax, lost.mean(), 2 * lost.sem(), added)
         ax.set(title=title, xlabel="Points lost")
         table[" ".join(title.split()).lower()] = lost.mean()
-    made.supxlabel("Hatched: yours. Whiskers: how far a shuffle varies by luck.", size=10)
+    made.supxlabel("Hatched: yours. Whiskers: how far luck can move a bar.", size=10)
     told = (f"{n}: {', '.join(f'{v:.1f}' for v in r)}" for n, r in pd.DataFrame(table).iterrows())
     return f"Three bar charts, of {', '.join(table)}. {'; '.join(told)}.", forest
 
@@ -145,17 +145,17 @@ def three_importances(decoy, passengers, survived, passengers_test, survived_tes
     return Seen(
         alt,
         "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
-        "to memorise, which fools the training shuffle too. Only held out does the decoy fall to "
-        "about zero, give or take its whisker. `fare` and `age` are flattered in the same way.",
+        "to memorise, which fools the training shuffle too. Only held out does it earn nothing: "
+        "about zero, or below by luck. `fare` and `age` are flattered in the same way.",
         "training",
         "Which of the three charts would you show to a historian?",
     )
 
 
-@figure(guess="sex beside its copy")
+@figure()
 def twins(twin_shuffles):
     _, ax = panels(size=(6, 3.8))
-    means, spreads = twin_shuffles["mean"], 2 * twin_shuffles["std"]
+    means, spreads = twin_shuffles["mean"], 2 * twin_shuffles["sem"]
     _bars(ax, means, spreads, means.index[:1])
     for at, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
         ax.annotate(
@@ -165,10 +165,9 @@ def twins(twin_shuffles):
     ax.margins(x=0.14)
     return Seen(
         "Points lost by shuffling " + "; ".join(f"{n}: {v:.1f}" for n, v in means.items()) + ".",
-        "Sex matters exactly as much as before. But when one twin is shuffled, the forest can "
+        "The passengers have not changed, yet `sex` looks less important. When one twin is shuffled, the forest can "
         "still lean on the other.",
-        "less",
-        "Which columns of the tumour table are near twins?",
+        ask="Which columns of the tumour table are near twins?",
     )
 
 

@@ -45,10 +45,14 @@ class Counts(Draw):
 
     def facts(self):
         rows = vars(self.data).items()
-        return {f"{node}_{k}": n for node, row in rows for k, n in enumerate(row)}
+        counts = {f"{node}_{k}": n for node, row in rows for k, n in enumerate(row)}
+        first, second = (n / 100 for n in self.data.parent)
+        return counts | {"worked": f"$1 - {first}^2 - {second}^2 = {self.solution._gini[0]:.4f}$"}
 
 
 class Cancer(Draw):
+    tries = 600  # about one seed in 25 shows every lesson
+
     def draw(self):
         data = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
         X, y, feature = data["X_train"], data["y_train"], FEATURES[self.seed % len(FEATURES)]
@@ -90,6 +94,10 @@ class Cancer(Draw):
         s = self.solution
         return np.ptp(s.feature_sweep["forest"]) <= 0.02 and 1 < s.bagging_lift < s.diverse_lift - 1
 
+    @lesson("Voting adds another amount at each max_features, so a misreading cannot pass")
+    def lifts_are_told_apart(self):
+        return all_apart(self.solution._lifts, 0.25)
+
     def distinct(self):
         s = self.solution
         answers = [s.best_gain, s.chosen_depth, s.promised_percent, s.bagging_lift, s.diverse_lift]
@@ -124,7 +132,7 @@ class Titanic(Draw):
         forest = self.forest(X, y)
         for columns in (["sex"], ["sex_copy"], ["sex", "sex_copy"], ["passenger_class"]):
             lost[" and ".join(columns)] = shuffled_losses(forest, X_test, y_test, columns)
-        return pd.DataFrame(lost).agg(["mean", "std"]).T.round(2)
+        return pd.DataFrame(lost).agg(["mean", "sem"]).T.round(2)
 
     @lesson(
         "A copy of sex lowers its importance, and the twins' sum falls 2 points short of the pair"

@@ -44,6 +44,7 @@ def assemble(
     }
     context = {"course": course, "variant": public, "first": next(iter(activity.questions))}
     context["is_published"] = public.section not in course.config.makeup
+    context["predicts"] = any("grader.predict(" in cell.student for cell in activity.cells)
     context["stamp"] = Stamp.of(public.data, public.answers)
     packed = base64.b64encode(zip_bytes(payload)).decode()
     setup = render("setup_cell.py.j2", packed=packed, **context)

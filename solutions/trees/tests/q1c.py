@@ -8,5 +8,7 @@ hints = [
 
 @test_case()
 def reading(env):
-    tip = "Read two heights off the plot: the parent's impurity, and that of the best cut."
+    tip = (
+        "A gain is a difference of two heights, and not a place on the horizontal axis. Which two?"
+    )
     expect_number(env, "best_gain", within=0.015, tip=tip)

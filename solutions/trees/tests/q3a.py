@@ -25,9 +25,7 @@ TWINS = np.array(
 
 @test_case()
 def a_few_trees(env):
-    tip = (
-        "Average over the pairs of different trees: the table's entries that are off its diagonal."
-    )
+    tip = "Average the entries that are off the table's diagonal. Pick them by their place, not by their value."
     expect_call(env, "mean_correlation", VOTES, on="4 trees' votes on 7 patients", tip=tip)
     tip = "Two different trees may agree exactly, or not at all. Leave out the diagonal only."
     expect_call(env, "mean_correlation", TWINS, on="5 trees, two of them identical,", tip=tip)

@@ -20,7 +20,7 @@ def your_column(env):
     expect_that(
         is_column and len(values) == len(X),
         f"`decoy` should be a column of {len(X)} values, one for each passenger.",
-        f"It has {len(values)}. Ask for `len(passengers)` of them."
+        f"It has {len(values)}. Is it the column itself, with `len(passengers)` values, and not a result about it?"
         if is_column
         else "Set it to a list or an array of that length.",
         "not a column",
