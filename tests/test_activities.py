@@ -74,7 +74,7 @@ def test_stock_otter_gives_the_solution_full_marks(course, tmp_path):
         for row in json.loads((tmp_path / "results.json").read_bytes())["tests"]
         if "score" in row
     ]
-    assert len(rows) == 9
+    assert len(rows) == 8
     assert all(row["score"] == pytest.approx(row["max_score"]) == 1 for row in rows)
 
 

@@ -95,7 +95,7 @@ def container(course, python313, tmp_path_factory):
     Path(shutil.copy(made.home / "source/run_autograder", made.home)).chmod(0o755)
     output, status = made.run("bash source/setup.sh")
     assert status == 0, output
-    assert "the trees-A1 solution scores 9 of 9" in output
+    assert "the trees-A1 solution scores 8 of 8" in output
     return made
 
 
@@ -112,7 +112,7 @@ def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution):
     solution.atop("q1b", """print(f"{"nested"}")\nimport matplotlib.pyplot as plt\nplt.plot([1])""")
     solution.replace("max_features=max_features,", "n_jobs=-1, max_features=max_features,")
     results = container.grade(solution)
-    assert (results["score"], results["output"]) == (9, "Graded upload.ipynb as trees-A1.")
+    assert (results["score"], results["output"]) == (8, "Graded upload.ipynb as trees-A1.")
 
 
 def test_a_crashing_upload(container, solution):

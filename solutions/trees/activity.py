@@ -12,7 +12,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 13 min | 12 min | 10 min | 10 min | 10 min |
+# | 5 min | 15 min | 12 min | 11 min | 7 min | 10 min |
 
 # %%
 import numpy as np
@@ -23,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. How does a tree pick its question? (13 minutes)
+# ## Part 1. How does a tree pick its question? (15 minutes)
 #
 # A tree looks for the split that leaves its rows least mixed. If a share $p_k$ of a node's rows is
 # in class $k$, the node's **Gini impurity** is $1 - \sum_k p_k^2$.
@@ -153,8 +153,8 @@ grader.check("q2a")
 # The plot adds a third curve. **Cross-validation** cuts the training rows into five folds, and
 # scores each fold with a tree that learned from the other four.
 #
-# **Predict:** a tenth of the training labels are wrong. What percentage of them all will the
-# deepest tree match?
+# **Predict:** a tenth of the training labels are wrong. What training accuracy, in percent, will
+# the deepest tree reach?
 
 # %%
 guess = 90  # SOLUTION
@@ -186,7 +186,7 @@ promised_percent = round(100 * noisy_curve[1][_folds.argmax()], 1)  # SOLUTION
 grader.check("q2b")
 
 # %% [markdown]
-# ## Part 3. What does a crowd of trees add? (10 minutes)
+# ## Part 3. What does a crowd of trees add? (11 minutes)
 #
 # A **random forest** grows many full-depth trees, which then vote. Each tree gets its own sample of
 # the training rows, drawn with replacement. And each split may look at only `max_features` of the
@@ -267,7 +267,7 @@ grader.check("q3b")
 show.why_voting_pays()
 
 # %% [markdown]
-# ## Part 4. Can you trust a chart of feature importance? (10 minutes)
+# ## Part 4. Can you trust a chart of feature importance? (7 minutes)
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt). A
 # feature's **impurity importance** is its share of all the Gini gain in a forest. Run this to add a
@@ -311,31 +311,6 @@ grader.predict("the shuffle that a decoy fools", guess, ["neither", "training", 
 
 # %%
 show.three_importances()
-
-# %% [markdown]
-# Now we drop the decoy, and add an exact copy of `sex` instead.
-
-# %%
-show.twins()
-
-# %% [markdown]
-# ### q4b. Review a colleague's report
-#
-# A colleague shuffles this forest's columns one at a time. To say how much it relies on a
-# passenger's sex, she adds up the results for `sex` and its copy. By how many points is her total
-# off? Give one decimal: positive if she overstates it, and negative if she understates it.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_lost = grader.load("twin_shuffles")["mean"].round(1)
-# END SOLUTION
-her_error = _lost["sex"] + _lost["sex_copy"] - _lost["sex and sex_copy"]  # SOLUTION
-
-# %%
-grader.check("q4b")
-
-# %%
-show.what_importance_is()
 
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
@@ -389,13 +364,24 @@ show.own_trick(my_train, my_test)
 # 1. A tree tries every cut of every feature, and takes the largest gain.
 # 2. A deep tree memorises noise. Choose its depth by cross-validation, and test it once.
 # 3. Voting helps as far as the trees differ. `max_features` buys difference with weaker trees.
-# 4. Impurity importance flatters columns with many values, and copies hide each other.
+# 4. Impurity importance flatters columns with many values. Shuffle held-out rows to check it.
 # </details>
 #
 # ## If you have time (optional, not graded)
 #
 # Out of time? Skip to the last cell.
 #
+# **Twins.** We add an exact copy of `sex` to the passengers, and shuffle columns in the held-out
+# rows. **Predict:** shuffled alone, how important will `sex` look now?
+
+# %%
+guess = "the same"  # SOLUTION
+grader.predict("sex beside its copy", guess, ["less", "the same", "more"])
+
+# %%
+show.twins()
+
+# %% [markdown]
 # **Two other impurities.** Entropy is $-\sum_k p_k \log_2 p_k$, and error is $1 - \max_k p_k$. We
 # want few errors, so why do trees not split on error?
 

@@ -6,7 +6,6 @@ GLOBAL = "whatever it is passed"
 GINI, TERM = "(1 - (shares**2).sum())", "sum(counts) * (1 - (shares**2).sum())"
 SETTINGS, TEST = "max_depth=depth, random_state=seed", "tree.score(X_test, y_test)"
 TABLE, ROWS = "np.corrcoef(votes)", "len(passengers)"
-PAIR = '_lost["sex and sex_copy"]'
 
 # fmt: off
 ATTEMPTS = [
@@ -194,18 +193,5 @@ ATTEMPTS = [
     Wrong("q4a", "letters", edit(decoy=f'[f"id{{n}}" for n in range({ROWS})]'), "only numbers"),
     Right("q4a", "row numbers", edit(decoy=f"range({ROWS})")),
     Right("q4a", "uniform noise", edit(decoy=f"pd.Series(rng.random({ROWS}))")),
-
-    Mistake("q4b", "the sign", edit(her_error=f'{PAIR} - _lost["sex"] - _lost["sex_copy"]'),
-        "Check the sign. Is her total above or below what the forest really loses?"),
-    Mistake("q4b", "her total", edit(f" - {PAIR}", ""),
-        "Is that her total? Give how far it is from the right figure."),
-    Mistake("q4b", "the other forest", edit(PAIR, '_lost["sex, before the copy"]'),
-        "Did you compare with the bar from before the copy? That was another forest. Use this one's."),
-    Mistake("q4b", "one twin", edit(' + _lost["sex_copy"]', ""),
-        "Did you use only one of the twins? She adds up both."),
-    Mistake("q4b", "the pair as her total", edit(her_error=f'{PAIR} - _lost["sex, before the copy"]'),
-        "Did you take the pair's bar as her total? She shuffles one column at a time, and adds two bars."),
-    Right("q4b", "not rounded", edit(".round(1)", "")),
-    Right("q4b", "in quotes", edit(her_error=f'str(_lost["sex"] + _lost["sex_copy"] - {PAIR})')),
 ]
 # fmt: on

@@ -93,7 +93,7 @@ def why_voting_pays():
     return Seen(
         "",
         "Hiding features makes each tree worse, but it makes the trees less alike, so more of "
-        "their mistakes are outvoted. Here the two effects nearly cancel.",
+        "their mistakes are outvoted. Here the two effects cancel, to within two points.",
     )
 
 
@@ -146,13 +146,13 @@ def three_importances(decoy, passengers, survived, passengers_test, survived_tes
         alt,
         "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
         "to memorise, which fools the training shuffle too. Only held out does it earn nothing: "
-        "about zero, or below by luck. `fare` and `age` are flattered in the same way.",
+        "about zero, or below by luck. `fare` and `age` are flattered in the same way. No importance has a sign or shows a cause: it says only what this model leans on.",
         "training",
         "Which of the three charts would you show to a historian?",
     )
 
 
-@figure()
+@figure(guess="sex beside its copy")
 def twins(twin_shuffles):
     _, ax = panels(size=(6, 3.8))
     means, spreads = twin_shuffles["mean"], 2 * twin_shuffles["sem"]
@@ -166,17 +166,9 @@ def twins(twin_shuffles):
     return Seen(
         "Points lost by shuffling " + "; ".join(f"{n}: {v:.1f}" for n, v in means.items()) + ".",
         "The passengers have not changed, yet `sex` looks less important. When one twin is shuffled, the forest can "
-        "still lean on the other.",
-        ask="Which columns of the tumour table are near twins?",
-    )
-
-
-@figure("q4b")
-def what_importance_is():
-    return Seen(
-        "",
-        "The importance belongs to the pair, so shuffle near twins together. And an importance has "
-        "no sign and is not a cause: it says what this model leans on, not who fared better or why.",
+        "still lean on the other. So shuffle near twins together.",
+        "less",
+        "Which columns of the tumour table are near twins?",
     )
 
 

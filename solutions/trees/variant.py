@@ -126,7 +126,7 @@ class Titanic(Draw):
         return RandomForestClassifier(50, random_state=self.solution.SEED).fit(X, y)
 
     def twin_shuffles(self, X, y, X_test, y_test):
-        """Drawn, so that the figure and the answer that is read from it have the same numbers."""
+        """Drawn, so that the notebook need not fit two more forests."""
         lost = {"sex, before the copy": shuffled_losses(self.forest(X, y), X_test, y_test, ["sex"])}
         X, X_test = (table.assign(sex_copy=table["sex"]) for table in (X, X_test))
         forest = self.forest(X, y)
@@ -134,13 +134,11 @@ class Titanic(Draw):
             lost[" and ".join(columns)] = shuffled_losses(forest, X_test, y_test, columns)
         return pd.DataFrame(lost).agg(["mean", "sem"]).T.round(2)
 
-    @lesson(
-        "A copy of sex lowers its importance, and the twins' sum falls 2 points short of the pair"
-    )
+    @lesson("A copy of sex lowers its importance, until the pair is shuffled together")
     def a_copy_hides_it(self):
-        lost, error = self.data.twin_shuffles["mean"], self.solution.her_error
-        before, pair = lost["sex, before the copy"], lost["sex and sex_copy"]
-        return lost["sex"] < 0.7 * before and error <= -2 and abs(before - pair) > 0.6
+        lost = self.data.twin_shuffles["mean"]
+        is_lower = lost["sex"] < 0.7 * lost["sex, before the copy"]
+        return is_lower and lost["sex"] + lost["sex_copy"] <= lost["sex and sex_copy"] - 2
 
     @cached_property
     def decoys(self):

@@ -22,7 +22,7 @@ def your_column(env):
         f"`decoy` should be a column of {len(X)} values, one for each passenger.",
         f"It has {len(values)}. Is it the column itself, with `len(passengers)` values, and not a result about it?"
         if is_column
-        else "Set it to a list or an array of that length.",
+        else "Is it a single value? `rng`'s methods take a `size=`.",
         "not a column",
     )
     expect_that(
