@@ -332,8 +332,8 @@ survived, survived_test = grader.load("survived", "survived_test")
 rng = np.random.default_rng(SEED)
 
 # Add columns of numbers to both tables, under the same names. For example:
-# for table in (my_train, my_test):
-#     table["noisy_age"] = table["age"] + rng.normal(0, 5, len(table))
+# my_train["noisy_age"] = my_train["age"] + rng.normal(0, 5, len(my_train))
+# my_test["noisy_age"] = my_test["age"] + rng.normal(0, 5, len(my_test))
 # BEGIN SOLUTION
 my_train["tip_off"] = survived
 my_test["tip_off"] = rng.integers(0, 2, len(my_test))

@@ -145,8 +145,8 @@ def three_importances(decoy, passengers, survived, passengers_test, survived_tes
     return Seen(
         alt,
         "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
-        "to memorise, which fools the training shuffle too. Only held out does it earn nothing: "
-        "about zero, or below by luck. `fare` and `age` are flattered in the same way. No importance has a sign or shows a cause: it says only what this model leans on.",
+        "to memorise, which fools the training shuffle too. Only held out does it earn nothing. "
+        "(A bar below zero means that shuffling helped.) `fare` and `age` are flattered in the same way. No importance has a sign or shows a cause: it says only what this model leans on.",
         "training",
         "Which of the three charts would you show to a historian?",
     )

@@ -173,8 +173,8 @@ def unseeded(env: Env, call: Call) -> Cause:
         call.function.observe(*call.slot.args).value, outcome.value
     ):
         return "unseeded randomness", (
-            "It draws random numbers of its own, so every run differs. Use the seed or the random "
-            "choices that it is passed. A scikit-learn model takes `random_state=seed`."
+            "It draws random numbers of its own, so every run differs. Use what it is passed: "
+            "a scikit-learn model takes `random_state=seed`."
         )
     return None
 
