@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from forestlab.authoring.source import read_activity
@@ -26,3 +27,9 @@ def test_income_swamps_age():
     names = answered("q1a", ([25, 50_000, 1], [58, 52_000, 5]))
     assert names["distance"] ** 2 == pytest.approx(4_001_105)
     assert names["income_percent"] == pytest.approx(99.97, abs=0.005)
+
+
+def test_the_price_at_which_the_cheapest_rule_changes():
+    mistakes = pd.DataFrame({"missed": [14, 5, 2], "alarms": [1, 14, 71]}, index=[8, 4, 1])
+    names = answered("q4a", mistakes)
+    assert (names["lowest_cost"], names["flip_price"]) == (64, 19)

@@ -1,238 +1,361 @@
-"""The notebook's `show`."""
+"""The notebook's `show`. Each figure fits half a screen, and carries its own conclusion."""
 
 import time
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from IPython.display import display
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import StrMethodFormatter
-from sklearn.base import clone
+from scipy.spatial.distance import cdist
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.linear_model import LinearRegression
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import cross_val_score, cross_validate
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, label, panels, percent
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, Seen, figure, label, panels
 
-LINES = [(BLUE, "o-"), (ORANGE, "s--")]
 RULES = {
     "Diagonal": lambda x, y: y > x,
     "Corner": lambda x, y: (x > 0.35) & (y > 0.3),
     "Disc": lambda x, y: np.hypot(x - 0.5, y - 0.5) < 0.36,
 }
+# Unequal counts keep the grid's points off the diagonal, where that rule is a tie.
+GRID = np.meshgrid((np.arange(120) + 0.5) / 120, (np.arange(121) + 0.5) / 121)
 
 
-def _two_classes(ax, points, labels, names=("class 0", "class 1"), size=26):
+def _two_classes(ax, points, labels, names=("class 0", "class 1"), size=22):
     for kind, colour, marker in ((0, ORANGE, "^"), (1, BLUE, "o")):
         x, y = points[labels == kind].T[:2]
         ax.scatter(x, y, size, colour, marker=marker, lw=0, label=names[kind])
 
 
-def _scaled(voters):
-    return make_pipeline(StandardScaler(), KNeighborsClassifier(voters))
+def scaled(voters, **options):
+    return Pipeline(
+        [("scale", StandardScaler()), ("vote", KNeighborsClassifier(voters, **options))]
+    )
 
 
-def _rivals(seed):
-    return {
-        "Scaled 5-NN": _scaled(5),
-        "Forest of 50 trees": RandomForestClassifier(50, random_state=seed),
-    }
+def rivals(train, y_train, test, y_test, seed):
+    """The held-out percentages of k-NN and of a forest."""
+    models = {"Scaled 5-NN": scaled(5), "Forest": RandomForestClassifier(30, random_state=seed)}
+    train, test = np.asarray(train), np.asarray(test)
+    scores = {name: model.fit(train, y_train).score(test, y_test) for name, model in models.items()}
+    return 100 * pd.Series(scores)
 
 
-def neighbors(customers, bought, newcomer, raw_answer, scaled_answer):
-    figure, axes = panels(1, 2, size=(10, 4.4), sharex=True, sharey=True)
-    answers = {"Raw columns": raw_answer, "Scaled columns": scaled_answer}
-    for ax, (title, answer) in zip(axes, answers.items(), strict=True):
-        rows, vote = answer.values() if isinstance(answer, dict) else answer
-        rows = np.ravel(rows).astype(int)
+def scaled_neighbors(customers, newcomer, count):
+    """Their distances, and their positions."""
+    scale = StandardScaler().fit(customers).transform
+    found = NearestNeighbors(n_neighbors=count).fit(scale(customers)).kneighbors(scale([newcomer]))
+    return found[0][0], found[1][0]
+
+
+@figure("q1b", guess="the neighbors that survive scaling")
+def who_is_near(raw_answer, customers, bought, newcomer):
+    raw = np.ravel(raw_answer[0]).astype(int)
+    _, fair = scaled_neighbors(customers, newcomer, len(raw))
+    made, axes = panels(1, 2, size=(6, 4.6), sharex=True, sharey=True)
+    told = []
+    for ax, title, rows in zip(axes, ("Raw", "Scaled"), (raw, fair), strict=True):
         _two_classes(ax, customers, bought, ("Did not buy", "Bought"))
-        ring = {"facecolors": "none", "edgecolors": "black", "label": f"The {len(rows)} nearest"}
-        ax.scatter(*customers[rows].T[:2], 130, **ring)
-        star = {"marker": "*", "edgecolors": "white", "label": "The newcomer"}
-        ax.scatter(*newcomer[:2], 280, "black", **star)
-        verdict = "will buy" if vote else "will not buy"
-        ax.set(title=f'{title}: the vote is "{verdict}"', xlabel="Age (years)")
-    axes[0].set_ylabel("Income (dollars a year)")
+        ring = {"facecolors": "none", "edgecolors": "black", "label": "Her neighbors"}
+        ax.scatter(*customers[rows].T[:2], 110, **ring)
+        ax.scatter(*newcomer[:2], 240, "black", marker="*", edgecolors="white", label="Newcomer")
+        title = f"{title}: {bought[rows].sum()} of {len(rows)} bought"
+        ax.set(title=title, xlabel="Age (years)")
+        told.append(f"{title}, aged {customers[rows, 0].min()} to {customers[rows, 0].max()}.")
+    axes[0].set_ylabel("Income (dollars)")
     axes[0].yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     handles, _ = axes[0].get_legend_handles_labels()
-    figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
-    plt.show()
-    names = ["the newcomer", *(f"customer {row}" for row in rows)]
-    cases = pd.DataFrame([newcomer, *customers[rows]], names, ["age", "income", "products"])
-    print("The cases behind the scaled vote, nearest first:")
-    display(cases.assign(bought=["?", *np.where(bought[rows], "yes", "no")]))
-
-
-def scaling(X_train, y_test, raw_guesses, scaled_guesses):
-    _, (left, right) = panels(1, 2, size=(10, 3))
-    # The mean squared gap between two rows is twice the column's variance.
-    shares = (X_train.var() / X_train.var().sum()).sort_values(ascending=False)
-    names = [*shares.index[:2], f"the other {len(shares) - 2}\ntogether"]
-    bars = left.barh(names, [*shares.iloc[:2], shares.iloc[2:].sum()], color=GREY)
-    left.bar_label(bars, fmt="{:.1%}", padding=3)
-    percent(left.xaxis)
-    left.set(title="Unscaled, which columns count?", xlabel="Share of the mean squared distance")
-    wrong = [(np.ravel(guess) != np.ravel(y_test)).sum() for guess in (raw_guesses, scaled_guesses)]
-    bars = right.barh(["Unscaled", "Scaled"], wrong, color=[ORANGE, BLUE], height=0.55)
-    right.bar_label(bars, [f"{n} (accuracy {1 - n / len(y_test):.1%})" for n in wrong], padding=3)
-    right.set(title="Mistakes of 5-NN", xlabel=f"Wrong diagnoses, of {len(y_test)} held out")
-    right.xaxis.get_major_locator().set_params(integer=True)
-    for ax, room in ((left, 0.17), (right, 0.6)):
-        ax.invert_yaxis()
-        ax.margins(x=room)
-    plt.show()
-
-
-def k_curve(ks, scores, X, y):
-    _, ax = panels(size=(8, 4))
-    training = [_scaled(k).fit(X, y).score(X, y) for k in ks]
-    ax.plot(ks, training, "s--", color=ORANGE, label="On its own training rows")
-    ax.plot(ks, scores, "o-", color=BLUE, label="Cross-validated")
-    for k, score in zip(ks, scores, strict=True):
-        place = {"xytext": (-10, -17), "textcoords": "offset points", "ha": "center"}
-        ax.annotate(f"{score:.3f}", (k, score), color=BLUE, **place)
-    ax.set(title="How many neighbors should vote?", ylabel="Accuracy")
-    ax.set(xscale="log", xlabel="k, the number of neighbors (log scale)")
-    ax.set_xticks(ks, [str(k) for k in ks])
-    ax.minorticks_off()
-    ax.margins(x=0.07, y=0.12)
-    ax.legend(loc="lower left", frameon=False)
-    plt.show()
-
-
-def curse(dimensions, ratios):
-    _, (left, right) = panels(1, 2, size=(10, 3.6))
-    # A cube's share of the points is its volume, so the curve needs no root: side ** columns.
-    sides = np.linspace(0.01, 0.9954, 2000)
-    left.plot(np.log(0.01) / np.log(sides), sides, color=GREY)
-    left.set(title="The cube that holds 1% of the points", ylabel="Side of the cube")
-    right.plot(dimensions, ratios, "o-", color=BLUE)
-    right.set(title="How near is the nearest point?", ylabel="Nearest distance / farthest distance")
-    for ax, limit in ((left, "The whole range of every column"), (right, "All equally far away")):
-        ax.axhline(1, color="black", linestyle=":", linewidth=1)
-        ax.text(1, 1.02, limit)
-        ax.set(xscale="log", xlabel="Number of columns (log scale)", ylim=(-0.03, 1.1))
-        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    plt.show()
-
-
-def noise_columns(X_train, y_train, X_test, y_test, counts, seed):
-    _, ax = panels(size=(7, 3.6))
-    chance = np.random.RandomState(seed)
-    train, test = (
-        np.hstack([X, chance.normal(size=(len(X), max(counts)))]) for X in (X_train, X_test)
+    made.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False, fontsize=10)
+    return Seen(
+        f"Customers by age and income, with a newcomer of {newcomer[0]}. {' '.join(told)}",
+        "The raw neighbors lie in a flat stripe: to the formula one dollar is as big as one year, "
+        "so income alone picks them. Scaled, they are her age too, and the vote flips. (Products "
+        "count, but are not drawn.) The neighbors also explain the prediction: people like these "
+        "bought it.",
+        float(len({*raw} & {*fair})),
+        "Who would her raw neighbors be if income were in millions?",
     )
-    widths = [X_train.shape[1] + count for count in counts]
-    for (name, model), (colour, line) in zip(_rivals(seed).items(), LINES, strict=True):
-        scores = [model.fit(train[:, :n], y_train).score(test[:, :n], y_test) for n in widths]
-        ax.plot([f"{count:,}" for count in counts], scores, line, color=colour, label=name)
-        label(ax, f"{scores[-1]:.3f}", (len(counts) - 1, scores[-1]), -16, color=colour)
-    ax.set(title="What do useless columns cost?", ylabel="Held-out accuracy")
-    ax.set_xlabel(f"Columns of pure noise, added to the {X_train.shape[1]} real ones")
-    ax.margins(y=0.15)
+
+
+def unscaled_curve(X, y, ks):
+    X, y = np.asarray(X), np.asarray(y)
+    return [cross_val_score(KNeighborsClassifier(k), X, y).mean() for k in ks]
+
+
+@figure("q2a", guess="the points that her fault is worth")
+def k_curves(k_scores, her_scores, KS, X_train, y_train):
+    fair, hers, raw = 100 * np.array([k_scores, her_scores, unscaled_curve(X_train, y_train, KS)])
+    _, ax = panels(size=(6, 4.8))
+    places = range(len(KS))
+    ax.plot(places, fair, "o-", color=BLUE, label="Fair (labelled)")
+    ax.plot(places, hers, "x", color=ORANGE, ms=8, mew=1.5, label="Hers")
+    ax.plot(places, raw, "s:", color=GREY, ms=4, label="No scaler")
+    paper = {"fc": "white", "ec": "none", "pad": 0.5}
+    for place, score in enumerate(fair):
+        at = place, max(score, hers[place])
+        label(ax, f"{score:.1f}", at, 9, size=10, color=BLUE, bbox=paper)
+    ax.set(xlabel="k, the number of neighbors", ylabel="Cross-validated accuracy (%)")
+    ax.set_xticks(places, KS)
+    ax.margins(x=0.06, y=0.12)
     ax.legend(loc="lower left", frameon=False)
-    plt.show()
+    rows = "; ".join(f"{k}: {score:.1f}" for k, score in zip(KS, fair, strict=True))
+    return Seen(
+        f"By k, the fair percentages are {rows}. Hers are close to those. With no scaler the best "
+        f"is {raw.max():.1f}.",
+        "Her scaler had seen every fold. Here that is worth little (one tumour is 0.25 points), as "
+        "one fold hardly moves a mean. With a step that reads the labels, such as picking columns, "
+        "the same fault can be worth far more. With no scaler the peak is lower: two area columns "
+        "then make up nearly all of the squared distance.",
+        round(float(abs(fair - hers).max()), 1),
+        "Could you have found her fault from her scores alone?",
+    )
 
 
-def boundaries(dots, models):
-    figure, axes = panels(len(RULES), len(models), size=(2.8 * len(models), 8.4), squeeze=False)
-    # Unequal counts keep the grid's points off the diagonal, where that rule is a tie.
-    across, up = np.meshgrid((np.arange(120) + 0.5) / 120, (np.arange(121) + 0.5) / 121)
-    grid = np.column_stack([across.ravel(), up.ravel()])
-    shades = ListedColormap(["#FCE9DA", "#B9D8EA"])
-    for row, (shape, rule) in zip(axes, RULES.items(), strict=True):
-        labels, truth = rule(*dots.T), rule(across, up)
-        for ax, (name, model) in zip(row, models.items(), strict=True):
-            guess = clone(model).fit(dots, labels).predict(grid).reshape(across.shape)
-            ax.imshow(guess, shades, origin="lower", extent=(0, 1, 0, 1), vmin=0, vmax=1)
-            ax.contour(across, up, truth, [0.5], colors="black", linewidths=1, linestyles="--")
-            _two_classes(ax, dots, labels, size=12)
-            ax.set(xticks=[], yticks=[], xlim=(0, 1), ylim=(0, 1))
-            ax.set_title(f"{name}: {(guess == truth).mean():.1%}", fontsize=10)
-        row[0].set_ylabel(shape, fontsize=12)
-    figure.suptitle("Shading: what the model predicts. Dashed: the true boundary.")
-    note = "The axes are the two columns. A score is the share of the square shaded rightly."
-    figure.supxlabel(note, fontsize=10)
-    plt.show()
+@figure("q2b")
+def what_k_trades():
+    return Seen(
+        "",
+        "With one voter, each stored row finds itself, so its training score proves nothing, and "
+        "one odd row can decide a prediction: high variance. With half the rows voting, far-off "
+        "tumours outvote near ones: high bias. In between lies a plateau, where luck picks the peak.",
+    )
 
 
-def extrapolation(apartments, asked, seed):
-    _, ax = panels(size=(8, 4))
-    area, rent = apartments[["area"]].to_numpy(), apartments["rent"].to_numpy()
-    grid = np.linspace(area.min(), asked, 500)[:, None]
-    ax.axvspan(area.max(), asked, color="#F0F0F0", label="Larger than any seen")
+def distance_ratios(seed):
+    """Nearest over farthest among 500 random points, averaged over 20 further points."""
+    chance, ratios = np.random.RandomState(seed), {}
+    for columns in (2, 10, 100, 1000):
+        lengths = cdist(chance.rand(20, columns), chance.rand(500, columns))
+        ratios[columns] = np.mean(lengths.min(axis=1) / lengths.max(axis=1))
+    return pd.Series(ratios)
+
+
+def with_noise(X_train, y_train, X_test, y_test, seed, count):
+    chance = np.random.RandomState(seed)
+    train, test = (np.hstack([X, chance.normal(size=(len(X), count))]) for X in (X_train, X_test))
+    return rivals(train, y_train, test, y_test, seed)
+
+
+@figure("q3a", guess="5-NN among 1,000 noise columns")
+def many_columns(X_train, y_train, X_test, y_test, SEED):
+    _, (left, right) = panels(1, 2, size=(6, 4.2), width_ratios=[4, 5])
+    ratios, split = distance_ratios(SEED), (X_train, y_train, X_test, y_test)
+    left.bar_label(left.bar([f"{n:,}" for n in ratios.index], ratios, color=GREY), fmt="{:.2f}")
+    left.set(title="Random points", xlabel="Columns", ylim=(0, 1))
+    left.set_ylabel("Nearest distance / farthest")
+    scores = pd.DataFrame({f"{n:,}": with_noise(*split, SEED, n) for n in (0, 100, 1000)}).T
+    for name, line, colour in (("Scaled 5-NN", "o-", BLUE), ("Forest", "s--", ORANGE)):
+        right.plot(scores.index, scores[name], line, color=colour, label=name)
+        label(right, f"{scores[name].iloc[-1]:.1f}", (2, scores[name].iloc[-1]), -16, color=colour)
+    right.set(title="Tumours", xlabel="Noise columns added", ylabel="Held-out accuracy (%)")
+    right.margins(x=0.14, y=0.2)
+    right.legend(loc="lower left", frameon=False, fontsize=10)
+    (knn_before, forest_before), (knn, forest) = scores.iloc[0], scores.iloc[-1]
+    return Seen(
+        f"From 2 columns to 1,000, nearest over farthest rises from {ratios[2]:.2f} to "
+        f"{ratios[1000]:.2f}. Noise takes 5-NN from {knn_before:.1f}% to {knn:.1f}%, and the forest "
+        f"from {forest_before:.1f}% to {forest:.1f}%.",
+        "With many random columns a neighborhood spans most of each, and the nearest point is almost "
+        "as far as the farthest: the curse of dimensionality. Every column enters k-NN's distance, "
+        "while a forest's splits pick the best on offer. The 30 real columns do no such harm, as "
+        "they move together and tell of the diagnosis.",
+        round(float(knn), 1),
+        "Would scaling, or a different k, get rid of the noise?",
+    )
+
+
+@figure("q3b")
+def beyond_the_data(SEED):
+    """On other apartments, so that a group that is stuck cannot read its answers off it."""
+    chance = np.random.RandomState(SEED)
+    area = chance.uniform(25, 100, (30, 1))
+    rent = 200 + 8 * area[:, 0] + chance.normal(0, 40, 30)
+    _, ax = panels()
+    grid = np.linspace(area.min(), 200, 400)[:, None]
+    ax.axvspan(area.max(), 200, color="#F0F0F0", label="Larger than any seen")
     for name, model, colour, line in (
         ("Straight line", LinearRegression(), GREY, ":"),
-        ("Full tree", DecisionTreeRegressor(random_state=seed), ORANGE, "--"),
-        ("Forest", RandomForestRegressor(50, random_state=seed), GREEN, "-."),
+        ("Full tree", DecisionTreeRegressor(random_state=SEED), ORANGE, "--"),
+        ("Forest", RandomForestRegressor(15, random_state=SEED), GREEN, "-."),
         ("3-NN", KNeighborsRegressor(3), BLUE, "-"),
     ):
         ax.plot(grid, model.fit(area, rent).predict(grid), line, color=colour, label=name)
-    ax.scatter(area, rent, 22, "black", zorder=3, label="The apartments")
-    ax.set(title="What happens beyond the data?", xlabel="Area (square metres)")
+    ax.scatter(area, rent, 14, "black", zorder=3)
+    ax.set(title="Thirty apartments in a cheaper town", xlabel="Area (square metres)")
     ax.set_ylabel("Rent (dollars a month)")
-    ax.legend(loc="upper left", frameon=False)
-    plt.show()
+    ax.legend(loc="upper left", frameon=False, fontsize=10)
+    return Seen(
+        "Rent against area. Past the largest apartment a straight line climbs on, while k-NN, the "
+        "tree and the forest are flat.",
+        "k-NN, trees and forests only average rents that they have seen, so none can extrapolate. "
+        "The straight line carries on, though nothing in the data says that it is right to.",
+        ask="How could k-NN warn you that a case is unlike any that it has seen?",
+    )
 
 
-def race(results):
-    figure, ax = panels(size=(8, 3.8))
-    names = list(results.index)
-    style = {"fmt": "o", "color": BLUE, "label": "Held out, ± one standard deviation"}
-    ax.errorbar(results["held_out"], names, xerr=results["spread"], capsize=4, **style)
-    ax.plot(results["train"], names, "s", color=ORANGE, label="On its training rows")
-    for column, colour, lift in (("held_out", BLUE, 8), ("train", ORANGE, -16)):
-        for name, value in results[column].items():
-            label(ax, f"{value:.3f}", (value, name), lift, color=colour)
-    ax.set(title="Which model ranks the passengers best?", ylim=(len(names) - 0.4, -0.6))
-    ax.set_xlabel("AUC, the mean of five folds")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    plt.show()
+@figure("q4a", guess="the votes needed by the most accurate rule")
+def every_rule(rule_mistakes):
+    _, ax = panels(size=(6, 4.2))
+    votes, missed, alarms = rule_mistakes.index, rule_mistakes["missed"], rule_mistakes["alarms"]
+    ax.bar(votes, missed, color=ORANGE, hatch="//", edgecolor="white", label="Missed tumours")
+    bars = ax.bar(votes, alarms, bottom=missed, color=BLUE, label="False alarms")
+    ax.bar_label(bars, [str(n) for n in missed + alarms], padding=2, size=10)
+    ax.set(xlabel="Malignant votes needed, of 15", ylabel="Cross-validated mistakes", xticks=votes)
+    ax.set_ylim(0, 1.12 * max(missed + alarms))
+    ax.legend(loc="upper center", frameon=False)
+    rows = "; ".join(f"{n}: {missed[n]}, {alarms[n]}" for n in votes)
+    return Seen(
+        f"By the votes needed, the missed tumours and false alarms are {rows}.",
+        "Each step trades false alarms for missed tumours, and bars that differ by one or two may be "
+        "luck. Accuracy prices both mistakes alike. When a miss costs ten, a rule with more "
+        "mistakes is cheaper. No data can set that price: doctors and patients must.",
+        float((missed + alarms).idxmin()),
+        "Who should decide what a miss costs? Would a patient say ten?",
+    )
 
 
-def single_columns(scores, survived):
-    _, ax = panels(size=(7.5, 3.8))
-    scores = pd.Series(scores).sort_values()
+@figure("q5a", guess="the best honest question")
+def one_question_each(one_split_scores, survived):
+    _, ax = panels(size=(6, 4.8))
+    scores, base = one_split_scores.sort_values(), 100 * (1 - survived.mean())
     bars = ax.barh(scores.index, scores, color=BLUE)
-    bars[-1].set(facecolor=ORANGE, hatch="//", edgecolor="white")
-    ax.axvline(1 - survived.mean(), color="black", linestyle="--", label='Always saying "died"')
-    ax.bar_label(bars, fmt="{:.3f}", padding=6, bbox={"fc": "white", "ec": "none", "pad": 1})
-    ax.set(title="How much does each column know on its own?", xlim=(0, 1.1))
-    ax.set_xlabel("Cross-validated accuracy of a tree with one split")
-    ax.legend(loc="lower right", frameon=False)
-    plt.show()
+    for bar in bars[-2:]:
+        bar.set(facecolor=ORANGE, hatch="//", edgecolor="white")
+    ax.axvline(base, color="black", linestyle="--", label='Always "died"')
+    ax.bar_label(bars, fmt="{:.1f}", padding=4, size=10, bbox={"fc": "white", "lw": 0, "pad": 1})
+    ax.set(xlabel="Cross-validated accuracy of one split (%)", xlim=(0, 115))
+    ax.set_xticks(range(0, 101, 20))
+    ax.legend(loc="lower right", frameon=False, fontsize=10, handlelength=1.5)
+    return Seen(
+        "One split scores " + "; ".join(f"{name}: {v:.1f}" for name, v in scores.items()) + ".",
+        "Here are the columns under their real names. The lifeboat records were written after the "
+        "sinking, so they are the outcome under another name, and dropping one leaves the other. "
+        "Cross-validation cannot catch a leak, as it is in every fold. A score is only grounds for "
+        "suspicion: ask whether you would know the column when you need the prediction.",
+        round(float(scores.iloc[-3]), 1),
+        "Which column of a hospital's records could leak a diagnosis?",
+    )
 
 
-def before_and_after(before, after, y_test, seed):
-    """Each of the two is (training table, training labels, held-out table)."""
-    if all(old.equals(new) for old, new in zip(before, after, strict=True)):
-        print(
-            "`my_train`, `my_labels` and `my_test` are as given. Change them, and run this again."
-        )
-        return
-    train, labels, test = after
+@figure()
+def own_change(train, labels, test, X_train, y_train, X_test, y_test, SEED):
+    if X_train.equals(train) and y_train.equals(labels) and X_test.equals(test):
+        return Seen("", "Nothing is changed yet. Make your change above, and run this cell again.")
     if np.ndim(train) != 2 or np.ndim(test) != 2:
         raise ValueError("One column is not a table. Pick columns with double brackets.")
-    if isinstance(train, pd.DataFrame) and (lone := set(train) ^ set(pd.DataFrame(test))):
+    train, test = pd.DataFrame(train), pd.DataFrame(test)
+    if lone := set(train) ^ set(test):
         raise ValueError(f"Only one of the tables has {lone.pop()!r}. Change both alike.")
     if len(train) != len(labels) or len(test) != len(y_test):
         raise ValueError("Keep a label for each training row, and keep every held-out row.")
-    _, axes = panels(1, 2, size=(9, 2.4), sharex=True, sharey=True)
-    for ax, (name, model) in zip(axes, _rivals(seed).items(), strict=True):
-        guesses = (
-            model.fit(np.asarray(X), y).predict(np.asarray(new)) for X, y, new in (before, after)
-        )
-        wrong = [(guess != y_test).sum() for guess in guesses]
-        bars = ax.barh(["As given", "After your change"], wrong, color=[BLUE, ORANGE], height=0.55)
-        ax.bar_label(bars, padding=3)
-        ax.set(title=name, xlabel=f"Wrong diagnoses, of {len(y_test)} held out", ylim=(1.5, -0.5))
-        ax.margins(x=0.15)
-        ax.locator_params(axis="x", integer=True)
-    plt.show()
+    if text := [*train.select_dtypes(exclude=["number", "bool"])]:
+        raise ValueError(f"{text[0]!r} holds text, and these models take numbers. Use 0, 1, 2...")
+    test = test[list(train)] if train.columns.is_unique else test
+    sides = {"As given": (X_train, y_train, X_test), "Changed": (train, labels, test)}
+    scores = pd.DataFrame({name: rivals(*side, y_test, SEED) for name, side in sides.items()})
+    wrong = (len(y_test) * (1 - scores / 100)).round().astype(int)
+    made, axes = panels(1, 2, size=(6, 2.4), sharex=True, sharey=True)
+    for ax, (name, counts) in zip(axes, wrong.iterrows(), strict=True):
+        ax.bar_label(ax.barh(counts.index, counts, color=[BLUE, ORANGE], height=0.55), padding=3)
+        ax.set(title=name, ylim=(1.5, -0.5), xlim=(0, 1.2 * wrong.to_numpy().max() + 1))
+        ax.locator_params(axis="x", integer=True, nbins=5)
+    made.supxlabel(f"Wrong diagnoses, of {len(y_test)} held out", size=11)
+    told = " ".join(f"{n}: {a} mistakes before, and {b} after." for n, (a, b) in wrong.iterrows())
+    return Seen(told, f"{told} A change of two or three may be luck.")
+
+
+def shadings(dots, rule, seed):
+    """What each model predicts over the square."""
+    models = {
+        "Logistic": LogisticRegression(C=100),
+        "Tree": DecisionTreeClassifier(random_state=seed),
+        "5-NN": KNeighborsClassifier(5),
+    }
+    grid = np.column_stack([axis.ravel() for axis in GRID])
+    fitted = {name: model.fit(dots, rule(*dots.T)) for name, model in models.items()}
+    return {name: model.predict(grid).reshape(GRID[0].shape) for name, model in fitted.items()}
+
+
+@figure()
+def boundaries(dots, SEED):
+    made, axes = panels(3, 3, size=(6, 6.6))
+    shades, told = ListedColormap(["#FCE9DA", "#B9D8EA"]), []
+    for row, (shape, rule) in zip(axes, RULES.items(), strict=True):
+        for ax, (name, guess) in zip(row, shadings(dots, rule, SEED).items(), strict=True):
+            ax.imshow(guess, shades, origin="lower", extent=(0, 1, 0, 1), vmin=0, vmax=1)
+            _two_classes(ax, dots, rule(*dots.T), size=9)
+            ax.set(xticks=[], yticks=[], xlim=(0, 1), ylim=(0, 1))
+            ax.set_title(f"{name}: {(guess == rule(*GRID)).mean():.1%}", fontsize=11)
+            told.append(f"{shape}, {ax.get_title()}")
+        row[0].set_ylabel(shape)
+    made.supxlabel("Shading: the prediction. Score: the share that is shaded rightly.", size=10)
+    return Seen(
+        f"Nine shaded squares. {'; '.join(told)}.",
+        "Each model wins once. Logistic regression draws one straight line. A tree cuts one column "
+        "at a time, so it suits the corner, and needs a staircase for the diagonal. k-NN bends to "
+        "any shape, with a ragged edge.",
+    )
+
+
+def race_scores(people, survived, seed):
+    models = {
+        "Depth-4 tree": DecisionTreeClassifier(max_depth=4, random_state=seed),
+        "Full tree": DecisionTreeClassifier(random_state=seed),
+        "Forest": RandomForestClassifier(30, random_state=seed),
+        "Scaled 15-NN": scaled(15),
+    }
+    rows, data = {}, (people.to_numpy(), survived.to_numpy())
+    for name, model in models.items():
+        folds = cross_validate(model, *data, scoring="roc_auc", return_train_score=True)
+        unseen = folds["test_score"]
+        rows[name] = folds["train_score"].mean(), unseen.mean(), unseen.std()
+    return pd.DataFrame(rows, index=["training", "folds", "spread"]).T
+
+
+@figure()
+def race(people, survived, SEED):
+    scores = race_scores(people, survived, SEED)
+    made, ax = panels()
+    style = {"fmt": "o", "color": BLUE, "label": "Cross-validated, ± one deviation"}
+    ax.errorbar(scores["folds"], scores.index, xerr=scores["spread"], capsize=4, **style)
+    ax.plot(scores["training"], scores.index, "s", color=ORANGE, label="Training rows")
+    ax.set(xlabel="AUC", ylim=(len(scores) - 0.5, -0.5))
+    made.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=10)
+    rows = (f"{n}: {a:.2f}, {b:.2f} ± {c:.2f}" for n, (a, b, c) in scores.iterrows())
+    return Seen(
+        f"Training and cross-validated AUC. {'; '.join(rows)}.",
+        "The full tree and the forest are both nearly perfect in training, yet the tree comes last "
+        "in the folds: training AUC cannot choose. The other three differ by less than they "
+        "typically vary from fold to fold, so choose on other grounds. Which could you explain?",
+    )
+
+
+def voting_results(X_train, y_train, X_test, y_test):
+    """The classes given to tied votes at k = 4, and the percentages with each kind of weight."""
+    even = scaled(4).fit(X_train, y_train)
+    tied = even.predict(X_test)[even.predict_proba(X_test)[:, 1] == 0.5]
+    return tied, {
+        (k, kind): 100 * scaled(k, weights=kind).fit(X_train, y_train).score(X_test, y_test)
+        for k in (5, 201)
+        for kind in ("uniform", "distance")
+    }
+
+
+@figure()
+def other_votes(X_train, y_train, X_test, y_test):
+    tied, scores = voting_results(X_train, y_train, X_test, y_test)
+    few, many = (f"{scores[k, 'uniform']:.1f}% to {scores[k, 'distance']:.1f}%" for k in (5, 201))
+    return Seen(
+        "",
+        f"At k = 4, {len(tied)} held-out votes are tied, and all go to malignant, only because it is "
+        "class 0. With two classes, an odd k cannot tie. Distance weights take held-out accuracy "
+        f"from {few} at k = 5, and from {many} at k = 201, where they quieten far-off voters.",
+    )
 
 
 def _milliseconds(step, *args):
@@ -241,27 +364,18 @@ def _milliseconds(step, *args):
     return 1000 * (time.perf_counter() - start)
 
 
-def costs(sizes, seed):
-    _, (left, right) = panels(1, 2, size=(10, 3.4), sharey=True)
-    chance = np.random.RandomState(seed)
-    X, asked = chance.normal(size=(max(sizes), 30)), chance.normal(size=(1000, 30))
+@figure()
+def timings(SEED):
+    X, told = np.random.RandomState(SEED).normal(size=(3000, 30)), []
     y = X[:, 0] + X[:, 1] > 0
-    models = {
-        "5-NN": KNeighborsClassifier(5),
-        "Full tree": DecisionTreeClassifier(random_state=seed),
-    }
-    for (name, model), (colour, line) in zip(models.items(), LINES, strict=True):
-        model.fit(X[:50], y[:50]).predict(asked)  # the first call also pays for setting up
-        times = [
-            (_milliseconds(model.fit, X[:n], y[:n]), _milliseconds(model.predict, asked))
-            for n in sizes
-        ]
-        for ax, values in zip((left, right), np.transpose(times), strict=True):
-            ax.plot(sizes, values, line, color=colour, label=name)
-            ax.set(xlabel="Training rows, of 30 columns each", xticks=sizes, yscale="log")
-    left.set(title="Fitting", ylabel="Milliseconds (log scale)")
-    left.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    right.set_title("Predicting for 1,000 new rows")
-    left.legend(frameon=False)
-    left.figure.get_layout_engine().set(wspace=0.1)
-    plt.show()
+    for name, model in (("A tree", DecisionTreeClassifier()), ("5-NN", KNeighborsClassifier())):
+        model.fit(X[:50], y[:50]).predict(X[:50])  # the first call also pays for setting up
+        fit, ask = _milliseconds(model.fit, X, y), _milliseconds(model.predict, X)
+        told.append(
+            f"{name} took {fit:.1f} ms to fit 3,000 rows, and {ask:.1f} ms to predict them."
+        )
+    return Seen(
+        "",
+        f"{' '.join(told)} A tree pays once, to find its questions. k-NN just stores the rows, and "
+        "pays at every prediction to search them.",
+    )

@@ -1,23 +1,19 @@
 """How each section's data is drawn, and what it must show. Each lesson is a claim of the text."""
 
+import runpy
 from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_score
-from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 
-from forestlab.authoring.draws import Draw, lesson
+from forestlab.authoring.draws import Draw, all_apart, lesson
 
-
-def all_apart(values, margin):
-    return np.diff(sorted(values)).min() > margin
+figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 
 
 def described(name, customer):
@@ -27,7 +23,12 @@ def described(name, customer):
 
 class Constants(Draw):
     def draw(self):
-        return self.constants("SEED", "VOTERS", "K", "KS", "DIMENSIONS", "NAMES")
+        return self.constants("SEED", "VOTERS")
+
+    @lesson("Nearest over farthest rises from under 0.05 in 2 columns to over 0.85 in 1,000")
+    def distances_converge(self):
+        ratios = figures.distance_ratios(self.data.SEED)
+        return ratios.is_monotonic_increasing and ratios[2] < 0.05 and ratios[1000] > 0.85
 
 
 class Pair(Draw):
@@ -65,106 +66,101 @@ class Shop(Draw):
             "newcomer": (newcomer * [1, 100, 1]).astype("int64"),
         }
 
+    def scaled_neighbors(self, more=0):
+        d = self.data
+        return figures.scaled_neighbors(d.customers, d.newcomer, self.solution.VOTERS + more)
+
     @lesson("No two of the nearest customers are equally far from the newcomer")
     def no_ties(self):
         s = self.solution
-        both = s.customers - s.newcomer, s.scaled_customers - s.scaled_newcomer
-        return all(all_apart(np.sort((gaps**2).sum(1))[: s.VOTERS + 1], 1e-6) for gaps in both)
+        raw = np.sort(((s.customers - s.newcomer) ** 2).sum(1))[: s.VOTERS + 1]
+        return all_apart(raw, 0) and all_apart(self.scaled_neighbors(1)[0], 1e-6)
 
     @lesson("Raw neighbors are the nearest in income and span 30 years; scaled ones are her age")
     def stripe(self):
         s = self.solution
-        gaps, raw, fair = s.customers - s.newcomer, s.raw_answer[0], s.scaled_answer[0]
+        gaps, raw, fair = s.customers - s.newcomer, s.raw_answer[0], self.scaled_neighbors()[1]
         by_income = abs(gaps[raw, 1]).max() == np.sort(abs(gaps[:, 1]))[s.VOTERS - 1]
         return by_income and np.ptp(gaps[raw, 0]) >= 30 and abs(gaps[fair, 0]).max() <= 10
 
     @lesson("Scaling flips the vote from a clear no to a clear yes")
     def vote_flips(self):
-        s = self.solution
-        return s.bought[s.raw_answer[0]].sum() <= 2 and s.bought[s.scaled_answer[0]].sum() >= 6
+        bought, raw = self.data.bought, self.solution.raw_answer[0]
+        return bought[raw].sum() <= 2 and bought[self.scaled_neighbors()[1]].sum() >= 6
 
     def distinct(self):
         return {"the newcomer's neighbors": self.solution.raw_answer[0]}
 
-    def facts(self):
-        return described("newcomer", self.data.newcomer.tolist())
-
 
 class Cancer(Draw):
     def draw(self):
-        return self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
+        chance = np.random.RandomState(self.seed)
+        # The plateau ends at much the same k everywhere, so each section tries its own odd ones.
+        spans = (7, 13), (13, 19), (19, 27), (27, 41), (45, 63)
+        ks = [1, 3, 5, *(int(chance.choice(range(*span, 2))) for span in spans), 101, 201]
+        return self.split(*load_breast_cancer(return_X_y=True, as_frame=True)) | {"KS": ks}
 
-    def accuracy(self, guesses):
-        return np.mean(guesses == self.data.y_test)
-
-    def fitted(self, k, weights="uniform"):
-        """The optional part's models, which lie beyond `self.solution`."""
-        model = make_pipeline(StandardScaler(), KNeighborsClassifier(k, weights=weights))
-        return model.fit(self.data.X_train, self.data.y_train)
-
-    def forest_guesses(self, train, test):
-        """Those of the forest of figures.py."""
-        forest = RandomForestClassifier(50, random_state=self.solution.SEED)
-        return forest.fit(train, self.data.y_train).predict(test)
+    @property
+    def tables(self):
+        return self.data.X_train, self.data.y_train, self.data.X_test, self.data.y_test
 
     @cached_property
-    def lead(self):
-        """Of k-NN over the forest, on the columns as given."""
-        forest = self.forest_guesses(self.data.X_train, self.data.X_test)
-        return self.accuracy(self.solution.scaled_guesses) - self.accuracy(forest)
+    def as_given(self):
+        return figures.rivals(*self.tables, self.solution.SEED)
 
-    def extra_loss(self, more_train, more_test):
-        """How much more accuracy k-NN loses than the forest, when given further columns."""
-        s = self.solution
-        train, test = np.hstack([s.X_train, more_train]), np.hstack([s.X_test, more_test])
-        knn, forest = s.scaled_knn(train, s.y_train, test, s.K), self.forest_guesses(train, test)
-        return self.lead - (self.accuracy(knn) - self.accuracy(forest))
+    def extra_loss(self, changed):
+        """How many more points k-NN loses than the forest."""
+        knn, forest = self.as_given - changed
+        return knn - forest
 
     @lesson("Unscaled, two area columns make up 98% of the squared distance")
     def area_swamps_the_rest(self):
         variance = self.data.X_train.var()
         return variance[["worst area", "mean area"]].sum() > 0.98 * variance.sum()
 
-    @lesson("Scaled 5-NN scores 95% or more, and beats unscaled by 2 points")
-    def scaling_helps(self):
+    @lesson("At k = 4 two votes or more tie, and distance weights help only a large k")
+    def other_votes(self):
+        tied, scores = figures.voting_results(*self.tables)
+        few, many = (scores[k, "distance"] - scores[k, "uniform"] for k in (5, 201))
+        return len(tied) >= 2 and not tied.any() and abs(few) < 0.7 and many > 1
+
+    @lesson("Three k or more tie, clearly ending past the peak, and neither end is among them")
+    def a_plateau(self):
         s = self.solution
-        return self.accuracy(s.scaled_guesses) >= max(0.95, self.accuracy(s.raw_guesses) + 0.02)
+        behind, at = s._percents.max() - s._percents, s.KS.index(s.steady_k)
+        is_clear = 0.05 < behind[at] < 0.85 and behind[at + 1 :].min(initial=9) > 1.15
+        return is_clear and len(s._tied) >= 3 and behind[0] > 1.15 and behind[-1] > 5
 
-    @lesson("At k = 4 at least two held-out votes are tied")
-    def even_k_ties(self):
-        return (self.fitted(4).predict_proba(self.data.X_test)[:, 1] == 0.5).sum() >= 2
+    @lesson("The gap at k = 1 cannot be taken for another gap")
+    def slips_are_told_apart(self):
+        s = self.solution
+        return abs(s.overstated_points - (s._percents.max() - s._percents[0])) > 0.5
 
-    @lesson(
-        "Distance weights gain 1.5 points at k = 201, stay below k = 5, and change little there"
-    )
-    def weights_help_a_large_k(self):
-        models = self.fitted(5, "distance"), self.fitted(201, "distance"), self.fitted(201)
-        few, many, plain = (model.score(self.data.X_test, self.data.y_test) for model in models)
-        helps = plain + 0.015 <= many <= few - 0.03
-        return helps and abs(few - self.accuracy(self.solution.scaled_guesses)) < 0.007
+    @lesson("Her fault moves the curve, by under a point; with no scaler it peaks 2 points lower")
+    def scaling_matters_more(self):
+        s = self.solution
+        if not 0.002 < abs(np.subtract(s.k_scores, s.her_scores)).max() < 0.0095:
+            return False
+        return max(figures.unscaled_curve(s.X_train, s.y_train, s.KS)) < max(s.k_scores) - 0.02
 
-    @lesson("Cross-validation picks one k, a point above k = 1 and ten above k = 201")
-    def one_best_k(self):
-        scores = self.solution.k_scores
-        second, best = sorted(scores)[-2:]
-        return best >= max(second + 0.002, scores[0] + 0.01, scores[-1] + 0.1)
-
-    @lesson("1,000 noise columns cost k-NN 8 points more than they cost the forest")
+    @lesson("5-NN scores 94% or more, and 1,000 noise columns cost it 8 points more than a forest")
     def noise_hurts_knn_more(self):
-        chance, d = np.random.RandomState(self.solution.SEED), self.data
-        noise = [chance.normal(size=(len(X), 1000)) for X in (d.X_train, d.X_test)]
-        return self.extra_loss(*noise) >= 0.08
+        noisy = figures.with_noise(*self.tables, self.solution.SEED, 1000)
+        return self.as_given["Scaled 5-NN"] >= 94 and self.extra_loss(noisy) >= 8
 
     @lesson("60 copies of a weak column cost k-NN more than the forest, as the sample answer says")
     def copies_hurt_knn_more(self):
-        tables = self.data.X_train, self.data.X_test
-        return self.extra_loss(*(X[["texture error"] * 60] for X in tables)) > 0.005
+        d = self.data
+        train, test = (X[[*X, *["texture error"] * 60]] for X in (d.X_train, d.X_test))
+        changed = figures.rivals(train, d.y_train, test, d.y_test, self.solution.SEED)
+        return self.extra_loss(changed) > 1
 
     def distinct(self):
-        return {"the k curve": np.array(self.solution.k_scores)}
+        s = self.solution
+        return {"the readings of the k curve": [s.steady_k, round(s.overstated_points, 1)]}
 
     def facts(self):
-        return {"scaled_accuracy": f"{self.accuracy(self.solution.scaled_guesses):.1%}"}
+        return {"scaled_accuracy": f"{self.as_given['Scaled 5-NN']:.1f}%"}
 
 
 class Cube(Draw):
@@ -183,67 +179,76 @@ class Cube(Draw):
         return {"the cube's number of columns": self.data.cube_columns}
 
 
-class Cloud(Draw):
-    """Only the seed travels: the points themselves would make the notebook too large."""
-
-    def draw(self):
-        return {"CLOUD_SEED": self.seed}
-
-    @lesson("Nearest over farthest rises at every step, from under 0.05 in 2 columns to over 0.85")
-    def distances_converge(self):
-        ratios = self.solution.cloud_ratios
-        return (np.diff(ratios) > 0).all() and ratios[1] < 0.05 and ratios[-1] > 0.85
-
-    def distinct(self):
-        return {"the distance ratios": np.array(self.solution.cloud_ratios)}
-
-
-class Dots(Draw):
-    """The rules and the grid are those of `boundaries` in figures.py."""
-
-    def draw(self):
-        return {"dots": np.random.RandomState(self.seed).rand(200, 2).round(4)}
-
-    @lesson(
-        "Logistic regression wins the diagonal, the tree the corner and 5-NN the disc, by 1.5 points"
-    )
-    def each_wins_once(self):
-        rules = [
-            lambda x, y: y > x,
-            lambda x, y: (x > 0.35) & (y > 0.3),
-            lambda x, y: np.hypot(x - 0.5, y - 0.5) < 0.36,
-        ]
-        tree = DecisionTreeClassifier(random_state=self.solution.SEED)
-        models = LogisticRegression(C=100), tree, KNeighborsClassifier(5)
-        axes = np.meshgrid((np.arange(120) + 0.5) / 120, (np.arange(121) + 0.5) / 121)
-        dots, grid = self.data.dots, np.column_stack([axis.ravel() for axis in axes])
-        for winner, rule in enumerate(rules):
-            scores = [m.fit(dots, rule(*dots.T)).score(grid, rule(*grid.T)) for m in models]
-            if scores.pop(winner) < max(scores) + 0.015:
-                return False
-        return True
-
-    def distinct(self):
-        return {"the boundaries' points": self.data.dots}
-
-
 class Apartments(Draw):
-    """Invented rents, on a straight line with a little noise."""
+    """Invented rents, near a straight line, in no order."""
+
+    tries = 3000  # each costs a millisecond
 
     def draw(self):
         chance = np.random.RandomState(self.seed)
-        area = np.arange(25, 105, 10) + chance.randint(0, 8, 8)
-        rent = (300 + 14 * area + chance.normal(0, 40, 8)).round(-1)
+        area = chance.permutation(np.arange(25, 105, 10) + chance.randint(0, 8, 8))
+        rent = (600 + 14 * area + chance.normal(0, 110, 8)).round(-1)
         return {"apartments": pd.DataFrame({"area": area, "rent": rent}).astype("int64")}
 
-    @lesson("Rent rises with every step in area, and each slip gives a different number")
+    @lesson("The largest apartment is not the dearest, and each slip gives a different number")
     def slips_are_told_apart(self):
-        rent = self.data.apartments["rent"].to_numpy()
-        slips = [self.solution.tree_rent, rent[-2], self.solution.knn_rent, rent.mean()]
-        return (np.diff(rent) > 0).all() and all_apart(slips, 5)
+        s = self.solution
+        rents, listed = s._rents, self.data.apartments["rent"].to_numpy()
+        means = [part.mean() for part in (rents, rents[:3], rents[-2:], listed[-3:])]
+        is_odd = s.tree_rent < rents.max() and s.tree_rent != listed[-1]
+        return is_odd and all_apart([*rents[-3:], s.knn_rent, *means], 5)
 
     def distinct(self):
-        return {"the largest apartments' rents": self.data.apartments["rent"].tail(3).tolist()}
+        return {"the predicted rents": [self.solution.knn_rent, self.solution.tree_rent]}
+
+
+class Rules(Draw):
+    """Cross-validated mistakes of scaled 15-NN, by the malignant votes that raise a flag."""
+
+    def draw(self):
+        data = self.split(*load_breast_cancer(return_X_y=True))
+        X, sick = data["X_train"], data["y_train"] == 0
+        shares = cross_val_predict(figures.scaled(15), X, sick, method="predict_proba")[:, 1]
+        flagged = (15 * shares).round() >= np.arange(1, 16)[:, None]
+        counts = {"missed": (sick & ~flagged).sum(axis=1), "alarms": (~sick & flagged).sum(axis=1)}
+        mistakes = pd.DataFrame(counts, index=list(range(1, 16))).astype("int64")
+        return {"rule_mistakes": mistakes, "malignant_count": int(sick.sum())}
+
+    @lesson("At a price of ten the middle rule is clearly cheapest, though a majority errs less")
+    def accuracy_is_not_cost(self):
+        s = self.solution
+        errors = s._missed + s._alarms
+        return s._costs[1] + 5 <= s._costs[[0, 2]].min() and errors[0] < errors[1]
+
+    @lesson("The choice flips at a higher price, and each slip gives a different number")
+    def slips_are_told_apart(self):
+        s = self.solution
+        missed, alarms = s._missed, s._alarms
+        if missed[2] < 1 or missed[1] - missed[2] < 2:
+            return False
+        far = (alarms[2] - alarms[0]) / (missed[0] - missed[2])
+        swapped = missed + 10 * alarms
+        costs = [*s._costs, swapped.min(), swapped[1], 10 * missed[1], 10 * missed[2]]
+        prices = [s.flip_price, far, alarms[2] / missed[2], (s._costs[2] - alarms[1]) / missed[1]]
+        return s.lowest_cost not in costs[3:] and all_apart(costs[:3], 0) and all_apart(prices, 0.3)
+
+    @lesson("One rule makes the fewest mistakes, and it is not the cheapest")
+    def one_most_accurate(self):
+        missed, alarms = (column for _, column in self.data.rule_mistakes.items())
+        errors, costs = missed + alarms, 10 * missed + alarms
+        return (errors == errors.min()).sum() == 1 and costs[errors.idxmin()] > costs.min()
+
+    def distinct(self):
+        return {"the cost and the price": [self.solution.lowest_cost, self.solution.flip_price]}
+
+    def facts(self):
+        sick, facts = self.data.malignant_count, {}
+        for votes in (8, 4, 1):
+            missed, alarms = self.data.rule_mistakes.loc[votes].tolist()
+            row = {"caught": sick - missed, "missed": missed, "alarms": alarms}
+            row["cleared"] = 398 - sick - alarms
+            facts |= {f"{name}_{votes}": count for name, count in row.items()}
+        return facts
 
 
 class Titanic(Draw):
@@ -256,57 +261,78 @@ class Titanic(Draw):
             {
                 "passenger_class": table["pclass"],
                 "sex": (table["sex"] == "female").astype("int64"),
-                # Equal rows tie as neighbors, and libraries and machines break such ties differently.
-                "age": (table["age"] + chance.uniform(0, 0.05, len(table))).round(6),
+                "age": table["age"],
                 "siblings_spouses": table["sibsp"],
                 "parents_children": table["parch"],
                 "fare": table["fare"],
             }
         )
-        archive = people.assign(
-            port=table["embarked"].map({"S": 0, "C": 1, "Q": 2}).astype("int64"),
-            boat=table["boat"].notna().astype("int64"),
-        )
-        return {"people": people, "survived": table["survived"], "archive": archive}
+        family = table["sibsp"] + table["parch"] + 1
+        found = pd.DataFrame(
+            {
+                "port": table["embarked"].map({"S": 0, "C": 1, "Q": 2}),
+                "family size": family,
+                "travels alone": family == 1,
+                "fare per head": (table["fare"] / family).round(),
+                "in a lifeboat": table["boat"].notna(),
+                "which lifeboat": pd.factorize(table["boat"], sort=True)[0] + 1,
+            }
+        ).astype("int64")
+        archive = found.iloc[:, chance.permutation(6)].set_axis(list("ABCDEF"), axis=1)
+        stump, y = DecisionTreeClassifier(max_depth=1), table["survived"]
+        alone = {
+            name: 100 * cross_val_score(stump, column.to_numpy()[:, None], y.to_numpy()).mean()
+            for name, column in people.join(found).items()
+        }
+        scores = pd.Series(alone).round(1)
+        return {"people": people, "archive": archive, "survived": y, "one_split_scores": scores}
 
     @cached_property
-    def archive_auc(self):
-        s = self.solution
-        tree = s.make_model("depth-4 tree", s.SEED)
-        return cross_val_score(tree, s.archive, s.survived, scoring="roc_auc").mean()
+    def archive_accuracy(self):
+        return self.solution.accuracy_with(list(self.solution.everything))
 
-    @lesson("In no fold does a passenger's 15th neighbor tie with the 16th")
-    def no_ties(self):
-        X = self.data.people.to_numpy()
-        for train, _ in StratifiedKFold(5).split(X, self.data.survived):
-            rows = StandardScaler().fit(X[train]).transform(X)
-            lengths, _ = NearestNeighbors(n_neighbors=16).fit(rows[train]).kneighbors(rows)
-            if np.diff(lengths[:, -2:] ** 2).min() < 1e-10:  # rounding errors are near 1e-14
+    @lesson("One split on either lifeboat column scores over 96%, and on any other under 80%")
+    def boats_leak(self):
+        scores, boats = self.data.one_split_scores, ["in a lifeboat", "which lifeboat"]
+        is_plain = scores[boats].min() > 96 and scores.drop(boats).max() < 80
+        return is_plain and len(self.solution.leaks) == 2 and self.archive_accuracy > 95
+
+    @lesson("Dropping honest columns as well gives a different accuracy")
+    def slips_are_told_apart(self):
+        s = self.solution
+        fair_archive = [name for name in s.archive if name in s._fair]
+        slips = list(s.people), fair_archive, [name for name in s._fair if name != "sex"], ["sex"]
+        return all_apart([s.honest_percent, *map(s.accuracy_with, slips)], 0.15)
+
+    @lesson("The full tree is last by 0.05, and the other three lie within their typical spread")
+    def no_clear_winner(self):
+        race = figures.race_scores(self.data.people, self.data.survived, self.solution.SEED)
+        others = race.drop("Full tree")
+        memorise = race["training"][["Full tree", "Forest"]].min() > 0.99
+        is_last = race["folds"]["Full tree"] + 0.05 <= others["folds"].min()
+        return memorise and is_last and np.ptp(others["folds"].to_numpy()) < others["spread"].mean()
+
+    def distinct(self):
+        return {"the leaks and the accuracy": [*self.solution.leaks, self.solution.honest_percent]}
+
+    def facts(self):
+        return {"archive_accuracy": f"{self.archive_accuracy:.1f}%"}
+
+
+class Dots(Draw):
+    def draw(self):
+        return {"dots": np.random.RandomState(self.seed).rand(200, 2).round(4)}
+
+    @lesson(
+        "Logistic regression wins the diagonal, the tree the corner and 5-NN the disc, by 1.5 points"
+    )
+    def each_wins_once(self):
+        for winner, rule in enumerate(figures.RULES.values()):
+            guesses = figures.shadings(self.data.dots, rule, self.solution.SEED).values()
+            scores = [np.mean(guess == rule(*figures.GRID)) for guess in guesses]
+            if scores.pop(winner) < max(scores) + 0.015:
                 return False
         return True
 
-    @lesson("One split on the lifeboat scores over 0.97, and on any other column under 0.8")
-    def boat_leaks(self):
-        alone = pd.Series(self.solution.column_scores)
-        return min(alone["boat"], self.archive_auc) > 0.97 and alone.drop("boat").max() < 0.8
-
-    @lesson(
-        "The full tree and the forest are perfect in training; held out, the tree is last by 0.06"
-    )
-    def training_auc_misleads(self):
-        train, held_out = self.solution.race["train"], self.solution.race["held_out"]
-        last = held_out["full tree"] + 0.06 <= held_out.drop("full tree").min()
-        return last and train[["full tree", "forest"]].min() > 0.9995
-
-    @lesson("The other three differ by less than the spread of any of them")
-    def no_clear_winner(self):
-        others = self.solution.race.drop("full tree")
-        return np.ptp(others["held_out"].to_numpy()) < 0.9 * others["spread"].min()
-
     def distinct(self):
-        alone = pd.Series(self.solution.column_scores)
-        return {"the models' AUCs": self.solution.race, "the one-split scores": alone}
-
-    def facts(self):
-        boat = self.solution.column_scores["boat"]
-        return {"archive_auc": f"{self.archive_auc:.2f}", "boat_accuracy": f"{boat:.2f}"}
+        return {"the boundaries' points": self.data.dots}

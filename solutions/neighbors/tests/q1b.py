@@ -1,39 +1,59 @@
-"""k-NN in three lines"""
+"""Write k-NN"""
 
 import numpy as np
 
 hints = [
-    "Do to `X - point` what you did on paper: square, add along each row, take the root. You "
-    "should get one number for each row of `X`.",
-    "Sort the positions by distance, and keep the first `k` with a slice.",
-    "`y[rows]` holds the voters' labels. As they are 0 or 1, their mean is the share that votes"
-    " for 1.",
+    "Three steps: a distance for each row, the positions of the smallest, and a vote. `X - point` "
+    "gives all the gaps at once, and `.sum(axis=1)` adds along each row.",
+    "`np.argsort(values)` lists positions, from the smallest value to the largest. Slice it.",
+    "Index `y` with those positions to get the voters' labels. Their mean is the share that votes 1.",
 ]
 
-X = np.array([[3, 8], [0, 8], [9, 4], [6, 9], [0, 1], [7, 2]])
+X = np.array([[7, 3, 7], [6, 2, 0], [1, 4, 6], [1, 8, 3], [0, 8, 1], [0, 6, 0], [7, 9, 5]])
 
 
-@test_case()
-def six_rows(env):
-    tip = "Square the gaps, add along each row, keep the `k` nearest, and count their labels."
-    expect_call(env, "knn", X, np.array([1, 1, 1, 0, 0, 0]), np.array([6, 3]), 3, tip=tip)
-
-
-@test_case()
-def other_sizes(env):
+def placed(votes, others, size=12, nearest=1):
+    """Rows at known distances, so that this file need not hold the answer."""
     chance = np.random.RandomState(1)
-    point, order = chance.rand(4), chance.permutation(12)
-    # Rows are placed at known distances, so that this file need not hold the answer.
-    directions = chance.normal(size=(12, 4))
-    steps = (1 + order.argsort() / 10) / np.hypot.reduce(directions, axis=1)
-    rows = point + directions * steps[:, None]
-    # The nearest row is outvoted, narrowly, once each way.
-    for votes in ([1, 0, 1, 0, 0], [0, 1, 0, 1, 1, 0, 1], [1]):
-        labels = np.full(12, votes[0] if len(votes) > 1 else 0)
-        labels[order[: len(votes)]] = votes
-        on = f"12 rows of 4 columns, with k = {len(votes)} and the nearest labelled {votes}"
-        tip = "Use all columns and `k` rows, nearest first. Vote for the commoner of their labels."
-        expect_call(env, "knn", rows, labels, point, len(votes), on=on, tip=tip)
+    point, order = chance.rand(4), chance.permutation(size)
+    directions = chance.normal(size=(size, 4))
+    steps = (nearest + order.argsort() / 10) / np.hypot.reduce(directions, axis=1)
+    labels = np.full(size, others)
+    labels[order[: len(votes)]] = votes
+    return point + directions * steps[:, None], labels, point, len(votes)
+
+
+@test_case()
+def seven_rows(env):
+    tip = (
+        "Is there one distance for each row? And do you look up the labels by the positions of the "
+        "`k` nearest, not by their distances or their rows?"
+    )
+    expect_call(env, "knn", X, np.array([1, 1, 1, 1, 1, 1, 0]), np.array([5, 3, 1]), 3, tip=tip)
+
+
+@test_case()
+def votes(env):
+    tip = "Do all columns count, and exactly `k` rows? Vote for the commoner of their labels."
+    # In an order that lets each slip fail on a vote of its own.
+    for labels, others in (
+        ([1, 1, 1], 0),
+        ([1, 0, 1], 0),
+        ([0, 1, 1], 0),
+        ([1, 1, 0], 0),
+        ([0, 1, 0], 1),
+        ([0, 1, 0, 1, 0], 1),
+        ([1, 0, 1, 0, 1], 1),
+        ([0], 1),
+    ):
+        on = f"12 rows, with k = {len(labels)} and the nearest labelled {labels},"
+        expect_call(env, "knn", *placed(labels, others), on=on, tip=tip)
+    for winner in (1, 0):
+        on = f"a close vote, which label {winner} wins by 51 to 50,"
+        labels = [winner, 1 - winner] * 50 + [winner]
+        expect_call(env, "knn", *placed(labels, 1 - winner, 120), on=on, tip=tip)
+    on = "12 rows, one of them identical to `point`,"
+    expect_call(env, "knn", *placed([1, 0, 0], 1, nearest=0), on=on, tip=tip)
 
 
 @test_case()

@@ -1,10 +1,11 @@
-"""A scaler inside the pipeline"""
+"""Mend a colleague's code"""
 
 hints = [
-    "Give `make_pipeline` two things: a new scaler and a new classifier, each with its own "
-    "brackets. Keep the result in a variable.",
-    "Treat the pipeline as you would any model: fit it on the two training arguments, then "
-    "return what it predicts for `X_test`. It does the scaling for you.",
+    "Two things in her code learn from rows. Which rows does each of them get to see?",
+    "`cross_val_score` fits the model that it is given afresh for each fold. So whatever learns "
+    "must be inside that model, and the table must arrive untouched.",
+    "`make_pipeline(first, second)` takes two new steps, each with its own brackets, in the order "
+    "in which the rows pass through them.",
 ]
 
 UNITS = [1, 1000, 0.01, 30]
@@ -12,23 +13,22 @@ UNITS = [1, 1000, 0.01, 30]
 
 @test_case()
 def practice(env):
-    X_train, y_train, X_test, _ = practice_split(1, rows=80, noise=2)
-    # The new rows differ from the old, so that a scaler that has seen them gives other labels.
-    X_train, X_test = X_train * UNITS, (X_test * [1, 4, 1, 1] + [0.5, 0, 0, 1]) * UNITS
-    tip = "Fit the pipeline on the training rows, and return its `.predict(X_test)`."
-    for k in (3, 9):
-        on = f"a practice table with k = {k}"
-        expect_call(env, "scaled_knn", X_train, y_train, X_test, k, on=on, tip=tip)
+    X, y = practice_table(2, rows=83, noise=2)
+    X.loc[5, "a"] = 40  # an outlier, so that it shows whether the scaler saw the scored fold
+    X.index = y.index = range(300, 51, -3)
+    tip = (
+        "Does `cross_val_score` get one model that first scales and then classifies, with the "
+        "untouched `X` and `y`? Return one mean for each k."
+    )
+    expect_call(env, "fair_curve", X * UNITS, y, [3, 1, 11, 7], on="a practice table", tip=tip)
 
 
 @test_case()
 def your_section(env):
-    expect_result(env, "scaled_guesses", "scaled_knn", "X_train", "y_train", "X_test", "K")
+    expect_result(env, "k_scores", "fair_curve", "X_train", "y_train", "KS")
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    X_train, y_train, X_test, _ = practice_split(822, rows=31)
-    expect_call(
-        env, "scaled_knn", X_train * UNITS, y_train, X_test * UNITS, 7, on="an unseen table"
-    )
+    X, y = practice_table(823, rows=57)
+    expect_call(env, "fair_curve", X * UNITS, y, [5, 7], on="an unseen table")

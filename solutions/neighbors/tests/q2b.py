@@ -1,29 +1,16 @@
-"""How many neighbors?"""
+"""Choose k"""
 
 hints = [
-    "Inside the loop, make the pipeline as in q2a with this `k`. Do not fit it: "
-    "`cross_val_score` does the fitting, once for each fold.",
-    "`cross_val_score` returns an array with a score for each fold. Append one number for each "
-    "`k`.",
+    "List every k whose label is within a point of the highest. Could one odd training row swing "
+    "a vote more easily among few voters, or among many?",
+    "Ask a model with one voter about a row that it stores. Which row is nearest, and so how often "
+    "is it right? Compare that with the plot.",
 ]
 
-UNITS = [1, 1000, 0.01, 30]
-
 
 @test_case()
-def practice(env):
-    X, y = practice_table(2, rows=83, noise=2)
-    X.loc[5, "a"] = 40  # an outlier, so that it shows whether the scaler saw the scored fold
-    tip = "Give `cross_val_score` the pipeline, and append one number for each k: the folds' mean."
-    expect_call(env, "k_curve", X * UNITS, y, [1, 3, 11], on="a small practice table", tip=tip)
-
-
-@test_case()
-def your_section(env):
-    expect_result(env, "k_scores", "k_curve", "X_train", "y_train", "KS")
-
-
-@test_case(hidden=True)
-def unseen_table(env):
-    X, y = practice_table(823, rows=57)
-    expect_call(env, "k_curve", X * UNITS, y, [5, 7], on="an unseen table")
+def readings(env):
+    tip = "Which k are within a point of the best label? Of those, whose vote is hardest to swing?"
+    expect_number(env, "steady_k", tip=tip)
+    tip = "What does one voter score on the rows that it stores? Take its fair score from that."
+    expect_number(env, "overstated_points", within=0.11, tip=tip)

@@ -1,22 +1,15 @@
-"""The nearest and the farthest"""
+"""A very large apartment"""
 
 hints = [
-    "Reuse your first line from q1b, with `others` in the place of `X`.",
-    "An array has `.min()` and `.max()`. Append one ratio each time round the loop.",
+    "k-NN needs no formula for rent. Which three apartments are closest in area to the new one?",
+    "Every threshold of the tree lies between two areas of the table. Which side of each does "
+    "the new apartment fall on, and who else is in that leaf?",
 ]
 
 
 @test_case()
-def practice(env):
-    tip = "Take one distance for each row of `others`, and append the smallest over the largest."
-    expect_call(env, "distance_ratios", [3, 8, 20], 7, tip=tip)
-
-
-@test_case()
-def your_section(env):
-    expect_result(env, "cloud_ratios", "distance_ratios", "DIMENSIONS", "CLOUD_SEED")
-
-
-@test_case(hidden=True)
-def unseen_sizes(env):
-    expect_call(env, "distance_ratios", [4, 17], 824)
+def by_hand(env):
+    tip = "Did you carry the trend on? k-NN only averages the rents of the three closest in area."
+    expect_number(env, "knn_rent", within=1, tip=tip)
+    tip = "A leaf holds one apartment, and predicts its rent unchanged. Which leaf is reached?"
+    expect_number(env, "tree_rent", within=1, tip=tip)

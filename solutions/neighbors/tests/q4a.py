@@ -1,18 +1,18 @@
-"""Beyond the data"""
+"""Advise the hospital"""
 
 hints = [
-    "k-NN needs no formula for rent. Which three apartments in the table are closest in area to"
-    " the new one?",
-    "Every threshold of the tree lies between two areas of the table. Which side of each does "
-    "the new apartment fall on, and who else is in that leaf?",
+    "Two of the table's columns are mistakes. Which holds the misses, and which the false alarms? "
+    "Price each rule's mistakes, and add them up.",
+    "Call the cost of a miss p, and write each rule's total with p in it. Which rule gains on yours "
+    "as p grows? Set those two totals equal.",
 ]
 
 
 @test_case()
 def by_hand(env):
-    tip = "Find the three apartments closest in area, and average their rents as they stand."
-    expect_number(env, "knn_rent", within=1, tip=tip)
+    tip = "For each rule, price the malignant tumours cleared and the benign ones flagged."
+    expect_number(env, "lowest_cost", tip=tip)
     tip = (
-        "A leaf of the full tree holds one apartment, and predicts its rent. Which leaf is reached?"
+        "Which rule misses fewer than yours? How many more false alarms does each miss saved take?"
     )
-    expect_number(env, "tree_rent", within=1, tip=tip)
+    expect_number(env, "flip_price", within=0.1, tip=tip)

@@ -1,26 +1,55 @@
-"""A fair race"""
+"""Find the leak"""
+
+import re
+
+import numpy as np
+import pandas as pd
 
 hints = [
-    "Held-out scores are what scikit-learn calls test scores.",
-    '`folds["test_score"]` is an array of five numbers. Each of the next three lines boils one '
-    "such array down to one number.",
+    "Taking one column away proves little, if another can stand in for it. What else could you try?",
+    'Ask what each column can do on its own, as in `accuracy_with(["age"])`. Could anything known '
+    "at boarding score as well as the best of them?",
+    "`list(everything)` gives all the names. For the accuracy, pass all of them but the leaks.",
 ]
 
 
 @test_case()
-def practice(env):
-    names = ["depth-4 tree", "full tree", "scaled 15-NN"]  # the forest is slow, and is tried below
-    table = practice_table(5, rows=93, columns=6, noise=2)
-    tip = "Keep `return_train_score=True`, and take each number from an array of five scores."
-    expect_call(env, "compare_models", names, *table, 7, on="a small practice table", tip=tip)
+def the_columns(env):
+    answer = answer_to(env, "leaks")
+    people, archive, survived = section_data(env, "people", "archive", "survived")
+    items = re.findall(r"\w+", answer) if isinstance(answer, str) else answer
+    is_list = isinstance(items, list | tuple | frozenset | np.ndarray | pd.Series)
+    expect_that(
+        is_list and all(isinstance(item, str) for item in items),
+        "`leaks` should be a list of column names.",
+        'Did you give numbers, or the columns themselves? Write names in quotes, as in `["age"]`.',
+        "not names",
+    )
+    named = {item.strip().upper() for item in items}
+    expect_that(
+        named <= set(archive),
+        "`leaks` names something that is not one of the archive's columns.",
+        "Did you suspect a column for being useful? The named ones were all known at boarding."
+        if named & {name.upper() for name in people}
+        else "Is each name one letter, in quotes of its own?",
+        "not in the archive",
+    )
+    telling = {name for name in archive if np.mean((archive[name] > 0) == survived) > 0.9}
+    expect_that(
+        named <= telling,
+        "`leaks` has a column that was known at boarding.",
+        "Did you list the columns to keep, or one that only helps a little? Try each on its own.",
+        "an honest column accused",
+    )
+    expect_that(
+        named == telling,
+        "A leak is still missing from `leaks`.",
+        "Did you stop too soon? See what the tree scores on the columns that you would keep.",
+        "a leak missed",
+    )
 
 
 @test_case()
-def your_section(env):
-    expect_result(env, "race", "compare_models", "NAMES", "people", "survived", "SEED")
-
-
-@test_case(hidden=True)
-def unseen_table(env):
-    names = ["scaled 15-NN", "full tree"]
-    expect_call(env, "compare_models", names, *practice_table(825, 67), 3, on="an unseen table")
+def the_accuracy(env):
+    tip = "Did you leave out an honest column? Pass all the named ones, and all letters but the leaks."
+    expect_number(env, "honest_percent", within=0.06, tip=tip)
