@@ -1,27 +1,48 @@
 """The lecture's values, from the forest solution's own cells."""
 
+import runpy
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from forestlab.authoring.solution import Solution, lines_of
 from forestlab.authoring.source import read_activity
 from helpers import REPOSITORY
 
-FOREST = read_activity(REPOSITORY / "solutions/forest")
+FOLDER = REPOSITORY / "solutions/forest"
+LINES = lines_of(read_activity(FOLDER).source)
+FIGURES = runpy.run_path(FOLDER / "figures.py")
+INCOMES = pd.DataFrame({"income": [125, 100, 70, 120, 95, 60, 220, 85, 75, 90]})
+DEFAULTED = pd.Series([0, 0, 0, 0, 1, 0, 0, 1, 0, 1])
 
 
-def answered(question, **names):
-    exec(FOREST.answer_cell(question).solution, names)
-    return names
+def solved(**data):
+    return Solution(LINES, lambda: data, {})
 
 
 def test_the_legal_splits_of_four_values():
     column = [1, 2, 3, 4, 4]
     applicants = pd.DataFrame({"job": column, "education": column, "income": column})
-    names = answered("q1a", applicants=applicants)
-    assert [names[f"{kind}_splits"] for kind in applicants] == [7, 3, 3]
+    solution = solved(applicants=applicants)
+    assert [getattr(solution, f"{kind}_splits") for kind in applicants] == [7, 3, 3]
+
+
+def test_the_best_cut_of_the_loans():
+    assert solved().best_split(INCOMES, DEFAULTED) == ("income", 97.5)
+    assert FIGURES["cut_scores"](INCOMES["income"], DEFAULTED).min() == pytest.approx(0.3)
+
+
+def test_two_questions_classify_the_loans():
+    solution = solved()
+    tree = solution.grow(INCOMES, DEFAULTED, 2)
+    assert [solution.classify(tree, row) for row in INCOMES.to_dict("records")] == list(DEFAULTED)
 
 
 def test_a_bootstrap_misses_37_percent():
     bag = np.random.RandomState(0).randint(100_000, size=100_000)
-    assert len(answered("q4a")["left_out"](bag)) / len(bag) == pytest.approx(0.368, abs=0.003)
+    assert FIGURES["times_drawn"]([bag])[0] == pytest.approx(36.8, abs=0.3)
+
+
+def test_no_tree_is_counted_as_agreeing_with_itself():
+    assert FIGURES["agreement"](np.array([[0, 1, 1, 0], [0, 1, 0, 0]])) == pytest.approx(0.75)

@@ -1,320 +1,335 @@
-"""The notebook's `show`."""
+"""The notebook's `show`. Each figure fits half a screen, and carries its own conclusion."""
 
-from itertools import combinations
-
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch
+import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from forestlab.student import plots
-from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, YELLOW, panels, percent
+from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, Seen, figure, label, panels
 
-PALE, PALE_BLUE, PALE_YELLOW = "#EEEEEE", "#B9DCF2", "#FBE3AE"
-FATES = "died", "survived"
-
-
-def _key(figure, labels):
-    patches = [Patch(facecolor=colour, edgecolor=GREY, label=text) for text, colour in labels]
-    figure.legend(handles=patches, loc="outside lower center", ncols=len(labels), frameon=False)
-
-
-def legal_splits(applicants, education_order):
-    """Every two-way split of a nominal, an ordinal and a continuous column."""
-    jobs, incomes = sorted(set(applicants["job"])), sorted(set(applicants["income"]))
-    # Keeping the first job on the left counts each grouping once, not also as its mirror image.
-    groups = [group for size in range(1, len(jobs)) for group in combinations(jobs[1:], size)]
-    columns = {
-        "job\n(nominal)": (jobs, [[job in group for group in groups] for job in jobs]),
-        "education\n(ordinal)": (education_order, _cuts(len(education_order))),
-        "income\n(continuous)": (incomes, _cuts(len(incomes))),
-    }
-    widths = [len(sides[0]) + 2 for _, sides in columns.values()]
-    figure, axes = panels(1, 3, size=(10, 3.6), width_ratios=widths)
-    for ax, (name, (values, sides)) in zip(axes, columns.items(), strict=True):
-        ax.pcolormesh(sides, cmap=ListedColormap([PALE_YELLOW, BLUE]), edgecolors="white")
-        ax.set_yticks(np.arange(len(values)) + 0.5, values)
-        ax.set(title=name, xticks=[], xlabel=f"{len(sides[0])} splits")
-        ax.invert_yaxis()
-    figure.suptitle("Each column of squares is one legal split")
-    _key(figure, [("goes left", PALE_YELLOW), ("goes right", BLUE)])
-    plt.show()
+FATES = ("died", "#FBE3AE"), ("survived", "#B9DCF2")
+WAYS = {
+    "min_samples_leaf": (2, 5, 10, 25, 100),
+    "min_samples_split": (5, 20, 50, 100, 400),
+    "min_impurity_decrease": (0.0005, 0.001, 0.002, 0.005, 0.03),
+    "ccp_alpha": (0.0005, 0.001, 0.002, 0.005, 0.03),
+}
 
 
-def _cuts(count):
-    return np.tri(count, count - 1, -1)
+def fitted(X, y, **setting):
+    return DecisionTreeClassifier(**{"random_state": 0} | setting).fit(np.asarray(X), np.asarray(y))
 
 
-def split_search(X, y, best, midpoints, split_gini):
-    """The weighted Gini of every candidate for the root."""
-    _, ax = panels(size=(8, 3.2))
-    count = 0
-    for row, column in enumerate(X):
-        values = X[column].to_numpy()
-        scores = [split_gini(y, values <= threshold) for threshold in midpoints(values)]
-        ax.plot(scores, [row] * len(scores), "|", color=BLUE, markersize=14)
-        count += len(scores)
-    column, threshold = best
-    winner = split_gini(y, X[column] <= threshold), list(X).index(column)
+def _luck(percent, rows):
+    """The standard error of an accuracy, in points."""
+    return np.sqrt(percent * (100 - percent) / rows)
+
+
+@figure("q1a")
+def what_order_saves():
+    return Seen(
+        "",
+        "An order saves a lot of work. Without one, each new value about doubles the search, and 20 "
+        "jobs allow over half a million splits. So our trees take numbers, and cut them in order.",
+        ask="What is the count for k unordered values, and why?",
+    )
+
+
+def cut_scores(values, y):
+    """The weighted Gini of each cut of a column, from running totals."""
+    totals = y.groupby(values).agg(["size", "sum"]).cumsum().to_numpy()
+    sides = totals[:-1].T, (totals[-1] - totals[:-1]).T
+    return sum(2 * ones * (1 - ones / size) for size, ones in sides) / len(y)
+
+
+@figure("q1b", guess="the splits tried at the root")
+def split_search(first_split, people_train, survived_train):
+    _, ax = panels()
+    scores = {name: cut_scores(values, survived_train) for name, values in people_train.items()}
+    for row, ticks in enumerate(scores.values()):
+        ax.plot(ticks, [row] * len(ticks), "|", color=BLUE, markersize=14)
+    column, threshold = first_split
+    winner = scores[column].min(), list(scores).index(column)
     ax.plot(*winner, "*", color=ORANGE, markersize=16)
-    text = f"your choice: {column} <= {threshold:g}"
+    text = f"best: {column} ≤ {threshold:g}"
     ax.annotate(text, winner, (12, 0), textcoords="offset points", va="center")
-    ax.set_yticks(range(X.shape[1]), list(X))
-    ax.set(title=f"The {count} questions that could go first, one tick each")
-    ax.set_xlabel("Weighted Gini of the two children (lower is better)")
-    ax.set_ylim(X.shape[1] - 0.5, -0.6)
-    plt.show()
+    ax.set_yticks(range(len(scores)), [f"{name} ({len(ticks)})" for name, ticks in scores.items()])
+    ax.set(xlabel="Weighted Gini (a tick for each split)", ylim=(len(scores) - 0.5, -0.6))
+    told = (f"{name}: {len(ticks)}, {ticks.min():.3f}" for name, ticks in scores.items())
+    return Seen(
+        f"Each column's number of splits and its lowest weighted Gini are {'; '.join(told)}.",
+        "Many passengers share a value, so there are far fewer splits than rows. `female` offers "
+        "just one, and it beats all the hundreds of others by a distance.",
+        float(sum(map(len, scores.values()))),
+        "How would that count change with ten times the passengers?",
+    )
 
 
-def _as_nodes(model, node=0):
-    """A fitted scikit-learn tree in the nested form that `grow` returns."""
-    tree = model.tree_
-    if tree.children_left[node] < 0:
-        return int(tree.value[node].argmax())
-    return {
-        "column": model.feature_names_in_[tree.feature[node]],
-        "threshold": tree.threshold[node],
-        "left": _as_nodes(model, tree.children_left[node]),
-        "right": _as_nodes(model, tree.children_right[node]),
-    }
+def _in_words(tree):
+    if not isinstance(tree, dict):
+        return FATES[int(tree)][0]
+    yes, no = _in_words(tree["left"]), _in_words(tree["right"])
+    return f"(if {tree['column']} ≤ {tree['threshold']:.4g} then {yes}, else {no})"
 
 
-def _draw_tree(ax, tree, classes, title):
+@figure("q2a")
+def your_tree(my_tree):
+    _, ax = panels(size=(6, 4.4))
     leaves = []
 
     def box(x, y, text, colour):
-        style = {"boxstyle": "round,pad=0.35", "facecolor": colour, "edgecolor": GREY}
-        ax.text(x, y, text, ha="center", va="center", fontsize=9, bbox=style)
+        style = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": GREY}
+        ax.text(x, y, text, ha="center", va="center", size=10, bbox=style)
 
-    def place(node, y):
+    def place(node, x):
         if not isinstance(node, dict):
-            leaves.append(y)
-            box(len(leaves), y, classes[node], (PALE_YELLOW, PALE_BLUE)[node])
+            leaves.append(x)
+            box(x, len(leaves), *FATES[int(node)])
             return len(leaves)
-        ends = place(node["left"], y - 1), place(node["right"], y - 1)
-        x = np.mean(ends)
-        for end, answer in zip(ends, ("yes", "no"), strict=True):
-            ax.plot([x, end], [y, y - 1], color=GREY, linewidth=1)
-            gap = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            ax.text((x + end) / 2, y - 0.5, answer, ha="center", va="center", fontsize=8, bbox=gap)
-        box(x, y, f"{node['column']} <= {node['threshold']:.2f}".rstrip("0").rstrip("."), "white")
-        return x
+        ends = place(node["left"], x + 1), place(node["right"], x + 1)
+        for end, line in zip(ends, ("-", "--"), strict=True):
+            ax.plot([x, x, x + 1], [np.mean(ends), end, end], line, color=GREY, lw=1.2)
+        box(x, np.mean(ends), f"{node['column']}\n≤ {node['threshold']:.4g}", "white")
+        return np.mean(ends)
 
-    place(tree, 0)
-    ax.set(title=title, xlim=(0.5, len(leaves) + 0.5), ylim=(min(leaves) - 0.4, 0.4))
+    place(my_tree, 0)
+    ax.set(xlim=(-0.35, max(leaves) + 0.35), ylim=(len(leaves) + 0.5, 0.5))
+    ax.set_title("Solid, upwards: yes (left). Dashed, downwards: no (right).", size=10)
     ax.axis("off")
+    return Seen(
+        f"Your tree: {_in_words(my_tree)}.",
+        "scikit-learn grows this very tree, question for question. Men and women are asked "
+        "different things next, since each side is a new job with its own rows.",
+        ask="Why might a tree keep a split whose two leaves give the same class?",
+    )
 
 
-def two_trees(tree, model):
-    """The student's tree above scikit-learn's."""
-    _, axes = panels(2, 1, size=(9, 5.6))
-    _draw_tree(axes[0], tree, FATES, "Grown by your code")
-    _draw_tree(axes[1], _as_nodes(model), FATES, "Grown by scikit-learn")
-    plt.show()
+@figure("q2c", guess="the worst tree held out")
+def four_trees(cut_backs, survived_train, survived_test):
+    _, ax = panels(size=(6, 4))
+    train, test = 100 - 100 * cut_backs["mistakes"] / len(survived_train), cut_backs["held out"]
+    places, luck = np.arange(len(cut_backs)), _luck(test, len(survived_test))
+    ax.axhline(test.iloc[0], color=GREY, lw=1, ls=":", label="The baseline, held out")
+    ax.plot(places - 0.08, train, "o", color=BLUE, label="Training")
+    ax.errorbar(places + 0.08, test, luck, fmt="s", color=ORANGE, label="Held out (whisker: luck)")
+    for place, score in zip(places, test, strict=True):
+        ax.annotate(f"{score:.1f}", (place + 0.08, score), (6, 3), textcoords="offset points")
+    ax.set_xticks(places, [f"{name}\n{n} leaves" for name, n in cut_backs["leaves"].items()])
+    ax.set(ylabel="Accuracy (%)", xlim=(-0.4, 3.6))
+    ax.legend(frameon=False, loc="upper left")
+    told = (f"{name}: {train[name]:.1f}, {test[name]:.1f}" for name in cut_backs.index)
+    return Seen(
+        f"Training and held-out accuracy in percent are {'; '.join(told)}.",
+        "The full tree is by far the best in training, and here it loses to one rule on new "
+        "passengers. Most of its leaves describe accidents. Cut back, it beats that baseline.",
+        test.idxmin(),
+        "Why does even the full tree make some training mistakes?",
+    )
 
 
-def greedy_and_best(greedy, stairs, light_on):
-    """The greedy tree for the stair light, beside the one that it missed."""
-
-    def ask(column, left, right):
-        return {"column": column, "threshold": 0.5, "left": left, "right": right}
-
-    _, (left, right) = panels(1, 2, size=(9.5, 2.6))
-    title = f"The greedy tree: {greedy.score(stairs, light_on):.0%} right"
-    _draw_tree(left, _as_nodes(greedy), ("off", "on"), title)
-    best = ask("upstairs", ask("downstairs", 0, 1), ask("downstairs", 1, 0))
-    accuracy = np.mean((stairs["upstairs"] != stairs["downstairs"]) == light_on)
-    _draw_tree(right, best, ("off", "on"), f"The tree that it missed: {accuracy:.0%} right")
-    plt.show()
+def _vote(ax, row, alone, together):
+    """A dot for each tree, and a diamond for their vote."""
+    jitter = np.random.RandomState(0).uniform(-0.25, 0.25, len(alone))
+    ax.plot(alone, row + jitter, ".", color=BLUE, alpha=0.5)
+    ax.plot(together, row, "D", color=ORANGE, markersize=10, markeredgecolor="black")
+    label(ax, f"vote: {together:.1f}", (together, row - 0.25), 4)
+    ax.set_xlabel("Held-out accuracy (%). A dot for each tree.")
+    ax.margins(x=0.12)
 
 
-def baseline(on_training, held_out):
-    """The full tree against the one rule."""
-    _, axes = panels(1, 2, size=(9, 2.2), sharex=True)
-    groups = {"Training passengers": on_training, "Held-out passengers": held_out}
-    for ax, (title, scores) in zip(axes, groups.items(), strict=True):
-        _dots(ax, scores, title)
-    plt.show()
+def times_drawn(bags):
+    """The percentage of rows that a bag holds 0, 1, 2, 3, and 4 or more times."""
+    counts = np.array([np.bincount(bag, minlength=len(bag)) for bag in bags]).clip(max=4)
+    return 100 * np.bincount(counts.ravel()) / counts.size
 
 
-def pruning_curves(settings, curve, rule_accuracy):
-    """Cross-validated accuracy against size, with one line for each way to prune."""
-    _, ax = panels(size=(8, 4.2))
-    leaves, accuracy = map(np.array, curve)
-    names = np.array([next(iter(setting), "") for setting in settings])
-    ways, full = dict.fromkeys(names[names != ""]), names == ""
-    for way, colour, marker in zip(ways, (BLUE, YELLOW, GREEN, PURPLE), "os^D", strict=True):
-        own = names == way
-        # Hollow, as two ways often give the very same tree.
-        ax.plot(leaves[own], accuracy[own], marker=marker, mfc="none", color=colour, label=way)
-    ax.plot(leaves[full], accuracy[full], "X", color="black", markersize=10, label="no pruning")
-    ax.axhline(rule_accuracy, color=GREY, linestyle="--", label="the one rule")
-    ax.set(xscale="log", xlabel="Leaves (log scale)", ylabel="Cross-validated accuracy")
-    ax.set_xticks([2, 5, 10, 20, 50, 100, 200], [2, 5, 10, 20, 50, 100, 200])
-    ax.set_title("Four ways to get a smaller tree")
-    best = accuracy.argmax()
-    tied = [settings[at] for at in np.flatnonzero(accuracy == accuracy[best])]
-    text = "\n".join(f"{name}={value}" for setting in tied for name, value in setting.items())
-    plots.label(ax, text, (leaves[best], accuracy[best]), lift=9)
-    ax.margins(y=0.2)
-    percent(ax.yaxis)
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-    plt.show()
+@figure("q3a", guess="the rows that a bag misses")
+def bags_and_votes(bagged, bags, bag_votes, y_test):
+    _, (top, bottom) = panels(2, 1, size=(6, 5), height_ratios=[3, 2])
+    shares = times_drawn(bags)
+    bars = top.bar(["0", "1", "2", "3", "4 or more"], shares, color=BLUE)
+    bars[0].set(facecolor=ORANGE, hatch="//", edgecolor="white")
+    top.bar_label(bars, fmt="%.0f")
+    top.set(xlabel="Times that a row is drawn into a bag", ylabel="% of rows", ylim=(0, 44))
+    truth = y_test.to_numpy()
+    alone, together = 100 * (bag_votes == truth).mean(axis=1), 100 * np.mean(bagged == truth)
+    _vote(bottom, 0, alone, together)
+    bottom.set(yticks=[], ylim=(0.4, -0.6))
+    return Seen(
+        f"A bag holds {', '.join(f'{share:.0f}%' for share in shares)} of the rows 0, 1, 2, 3 and "
+        f"more times. The trees average {alone.mean():.1f}% held out, and their vote {together:.1f}%.",
+        "A bag holds about 63% of the rows, and misses 37%: each row escapes all n draws with chance "
+        "(1 − 1/n)ⁿ. So the trees differ, and go wrong on different patients. Their vote beats at "
+        "least nine in ten of them, though none was pruned.",
+        float(round(shares[0])),
+        "What would the vote gain if each bag were drawn without putting rows back?",
+    )
 
 
-def pruned_tree(model, accuracies):
-    """The post-pruned tree, and how it does on the held-out passengers."""
-    _, (left, right) = panels(1, 2, size=(10.5, 3.6), width_ratios=[3, 1])
-    title = f"What ccp_alpha={model.ccp_alpha:g} leaves of the full tree"
-    _draw_tree(left, _as_nodes(model), FATES, title)
-    _dots(right, accuracies, "Held-out passengers")
-    plt.show()
+def first_columns(offers, X, y):
+    """How many of the trees start with each column, without feature sampling and with it."""
+    bags = np.random.RandomState(0).randint(len(X), size=(len(offers), len(X)))
+    rows, labels = X.to_numpy(), y.to_numpy()
+    counts = pd.DataFrame(0, X.columns, ["Plain bagging", "Two on offer"])
+    for bag, offer in zip(bags, offers, strict=True):
+        for way, places in enumerate((np.arange(X.shape[1]), X.columns.get_indexer(offer))):
+            stump = fitted(rows[bag][:, places], labels[bag], max_depth=1)
+            counts.iloc[places[stump.tree_.feature[0]], way] += 1
+    return counts
 
 
-def _dots(ax, scores, title):
-    """Dots rather than bars, because the axis does not start at zero."""
-    ax.plot(list(scores.values()), list(scores), "o", color=BLUE, markersize=9)
-    for name, score in scores.items():
-        plots.label(ax, f"{score:.1%}", (score, name))
-    ax.set(title=title, xlabel="Accuracy", ylim=(len(scores) - 0.6, -0.7))
-    ax.margins(x=0.15)
-    ax.grid(axis="y", color=PALE)
-    percent(ax.xaxis)
+@figure("q4a", guess="the trees that start with female")
+def first_questions(offers, people_train, survived_train):
+    counts = first_columns(offers, people_train, survived_train)
+    _, axes = panels(1, 2, size=(6, 3.3), sharex=True, sharey=True)
+    for ax, way, colour in zip(axes, counts, (BLUE, ORANGE), strict=True):
+        ax.bar_label(ax.barh(counts.index, counts[way], color=colour), padding=2)
+        ax.set(title=way, xlabel="Trees that ask it first", xlim=(0, 122), ylim=(5.6, -0.6))
+    told = (f"{name}: {plain}, {sampled}" for name, (plain, sampled) in counts.iterrows())
+    return Seen(
+        f"Trees that start with each column, in plain bagging and with two on offer: {'; '.join(told)}.",
+        "Bags alone do not shake a strong column: every bagged tree starts the same way. With "
+        "feature sampling, `female` is on offer about a third of the time, so others get a turn.",
+        float(counts.loc["female", "Two on offer"]),
+        "Why shuffle again at every split, and not once for each tree?",
+    )
 
 
-def instability(models, X_test):
-    """Where trees grown on nearly the same rows disagree. The first model saw every row."""
-    votes = np.array([model.predict(X_test) for model in models])
-    disputed = votes[:, votes.min(axis=0) < votes.max(axis=0)]
-    figure, ax = panels(size=(9.5, 3.8))
-    _draw_votes(figure, ax, disputed[:, np.argsort(disputed.mean(axis=0), kind="stable")], "white")
-    roots = [model.feature_names_in_[model.tree_.feature[0]] for model in models]
-    rows = ["all rows", *["95% of rows"] * (len(models) - 1)]
-    labels = [f"{root} ({used})" for root, used in zip(roots, rows, strict=True)]
-    ax.set_yticks(np.arange(len(models)) + 0.5, labels)
-    ax.set(ylabel="Each tree's first question", title="Nearly the same rows, different diagnoses")
-    ax.set_xlabel(f"The {disputed.shape[1]} of {len(X_test)} held-out patients on whom they differ")
-    plt.show()
+@figure("q2a", "q2b", "q3a", "q4a", guess="the forest beside bagging")
+def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
+    says = {"One tree": one_tree, "Plain bagging": plain_bagging, "Random forest": random_forest}
+    scores = pd.Series({name: 100 * np.mean(said == new_diagnoses) for name, said in says.items()})
+    _, ax = panels(size=(6, 3.2))
+    luck = _luck(scores, len(new_diagnoses))
+    ax.errorbar(scores, range(3), xerr=luck, fmt="D", color=BLUE, markersize=9, capsize=4)
+    for row, score in enumerate(scores):
+        label(ax, f"{score:.1f}", (score, row), 9)
+    ax.set_yticks(range(3), scores.index)
+    ax.set(xlabel="Held-out accuracy (%). Whiskers: luck of the test rows.", ylim=(2.5, -0.7))
+    return Seen(
+        "Held-out accuracy: " + "; ".join(f"{n}: {v:.1f}%" for n, v in scores.items()) + ".",
+        "That is a whole random forest, and it beats a single tree. Here the vote does the work. "
+        "Feature sampling stays within luck of plain bagging, while searching only three columns "
+        "in ten.",
+        "about the same",
+        "On what kind of table would feature sampling gain more?",
+    )
 
 
-def _draw_votes(figure, ax, votes, edges):
-    ax.pcolormesh(votes, cmap=ListedColormap([PALE_YELLOW, BLUE]), edgecolors=edges, vmin=0, vmax=1)
-    ax.set_xticks([])
-    ax.invert_yaxis()
-    _key(figure, [("says malignant (0)", PALE_YELLOW), ("says benign (1)", BLUE)])
+def agreement(votes):
+    """How often two different trees give the same class."""
+    trees, ones = len(votes), votes.sum(axis=0)
+    return 1 - np.mean(2 * ones * (trees - ones)) / (trees * (trees - 1))
 
 
-def bootstrap(bags, left_out):
-    """How often one bag holds each row, and the share that every bag leaves out."""
-    _, (left, right) = panels(1, 2, size=(9.5, 3.3))
-    rows = bags.shape[1]
-    counts = np.bincount(np.bincount(bags[0], minlength=rows))
-    bars = left.bar(range(len(counts)), counts, color=[YELLOW] + [BLUE] * (len(counts) - 1))
-    left.bar_label(bars)
-    left.set_xticks(range(len(counts)), ["0\n(left out)", *range(1, len(counts))])
-    left.set(title="The first bag", xlabel="Times that a row was drawn", ylabel="Rows")
-    left.margins(y=0.1)
-    shares = [len(rows_out) / rows for rows_out in left_out]
-    right.hist(shares, bins=np.arange(0, 1.01, 0.01), color=YELLOW)
-    right.text(0.46, 0.8, f"mean: {np.mean(shares):.1%}", transform=right.transAxes)
-    right.set(title=f"All {len(bags)} bags", xlabel="Share of rows left out", ylabel="Bags")
-    right.set_xlim(0, 1)
-    percent(right.xaxis)
-    plt.show()
+@figure()
+def own_forest(my_bags, my_setting, bags, bag_votes, X_train, y_train, X_test, y_test):
+    if not my_setting and len(my_bags) == len(bags) and all(map(np.array_equal, my_bags, bags)):
+        return Seen("", "Nothing is changed yet. Make your change above, and run this cell again.")
+    if len(my_bags) < 2 or any(np.ndim(bag) != 1 for bag in my_bags):
+        raise ValueError("`my_bags` should hold at least two bags, each a list of row positions.")
+    X, y, X_new, truth = (part.to_numpy() for part in (X_train, y_train, X_test, y_test))
+    # With one seed for all, `max_features` would offer every tree the same columns.
+    reseed = "max_features" in my_setting or "splitter" in my_setting
+    trees = (
+        fitted(X[bag], y[bag], **{"random_state": number * reseed} | my_setting)
+        for number, bag in enumerate(map(np.asarray, my_bags))
+    )
+    forests = {"Before": bag_votes, "Yours": np.array([tree.predict(X_new) for tree in trees])}
+    _, ax = panels(size=(6, 3.2))
+    told = []
+    for row, (name, votes) in enumerate(forests.items()):
+        alone = 100 * (votes == truth).mean(axis=1)
+        together = 100 * np.mean((2 * votes.sum(axis=0) > len(votes)) == truth)
+        _vote(ax, row, alone, together)
+        told.append(
+            f"{name}: the average tree scores {alone.mean():.1f}%, two trees agree on "
+            f"{agreement(votes):.1%} of patients, and the vote scores {together:.1f}%."
+        )
+    ax.set_yticks([0, 1], list(forests))
+    ax.set_ylim(1.4, -0.6)
+    return Seen(" ".join(told), " ".join([*told, "One patient is 0.6 points."]))
 
 
-def votes(votes):
-    """Every tree's vote on every held-out patient."""
-    figure, ax = panels(size=(9, 3.6))
-    _draw_votes(figure, ax, votes[:, np.argsort(votes.mean(axis=0), kind="stable")], "none")
-    ax.set(title=f"{votes.size:,} votes", ylabel="Tree")
-    ax.set_xlabel("Held-out patients, from most votes for malignant to fewest")
-    plt.show()
+@figure()
+def greedy_on_xor(stairs, light_on):
+    tree = fitted(stairs, light_on, max_depth=2)
+    return Seen(
+        "",
+        f"It asks about `{stairs.columns[tree.tree_.feature[0]]}`, and ends up "
+        f"{tree.score(stairs.to_numpy(), light_on):.0%} right. Asking about both switches would be "
+        "always right, but either one alone gains nothing. We put up with greed because there are "
+        "far too many trees to try them all.",
+    )
 
 
-def _accuracy(says, y):
-    return np.mean(np.ravel(says) == np.asarray(y))
-
-
-def committee(votes, says, y):
-    """The accuracy of each tree alone, and of their vote."""
-    _committee(panels(size=(8, 3.3))[1], votes, says, y, "The trees alone, and together")
-    plt.show()
-
-
-def _committee(ax, votes, says, y, title):
-    alone, together = (votes == np.asarray(y)).mean(axis=1), _accuracy(says, y)
-    scores, counts = np.unique(alone, return_counts=True)
-    ax.bar(scores, counts, 0.8 / len(y), color=PALE_BLUE, edgecolor=BLUE, label="single trees")
-    ax.axvline(alone.mean(), color=GREY, linestyle="--", label=f"their mean: {alone.mean():.1%}")
-    ax.axvline(together, color=ORANGE, linewidth=3, label=f"their vote: {together:.1%}")
-    ax.set(title=title, xlabel="Accuracy on held-out patients", ylabel="Trees")
-    percent(ax.xaxis)
-    ax.yaxis.set_major_locator(plt.MaxNLocator(integer=True))
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-
-
-def three_scores(train_says, oob_says, y_train, test_says, y_test):
-    """One forest, scored in three ways."""
-    scores = {
-        "training rows, every tree votes": _accuracy(train_says, y_train),
-        "training rows, out of bag": _accuracy(oob_says, y_train),
-        "held-out rows": _accuracy(test_says, y_test),
+def pruning_curves(X, y, X_test, y_test):
+    """For each way to prune, from gentle to hard: the leaves, and the held-out percentage."""
+    trees = {way: [fitted(X, y, **{way: value}) for value in WAYS[way]] for way in WAYS}
+    return {
+        way: np.array([(t.get_n_leaves(), 100 * t.score(X_test.to_numpy(), y_test)) for t in row]).T
+        for way, row in trees.items()
     }
-    _, ax = panels(size=(8, 2.5))
-    _dots(ax, scores, "Three ways to score the same forest")
-    plt.show()
 
 
-def plateau(votes, y, own_rho):
-    """What more trees buy: by the variance formula, and on the held-out patients."""
-    _, (left, right) = panels(1, 2, size=(10, 3.8))
-    sizes = np.arange(1, len(votes), 2)  # odd, so that no vote is tied
-    for rho, colour, line in ((1, GREY, "--"), (own_rho, BLUE, "-"), (0, GREEN, "-.")):
-        share = rho + (1 - rho) / sizes
-        left.plot(sizes, share, line, color=colour)
-        left.text(sizes[-1], share[-1] + 0.02, rf"$\rho$ = {rho}", ha="right")
-    left.set(title="The formula", xlabel="Trees", ylabel="Variance, as a share of one tree's")
-    left.set_ylim(0, 1.1)
-    chance = np.random.RandomState(0)
-    orders = [np.arange(len(votes)), *(chance.permutation(len(votes)) for _ in range(199))]
-    says = (sizes < 2 * votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
-    curves = np.array([(np.asarray(y) == said.T).mean(axis=1) for said in says])
-    right.plot(sizes, curves[0], ".-", color=YELLOW, linewidth=1, label="your trees, in order")
-    right.plot(sizes, curves.mean(axis=0), color=BLUE, linewidth=2.5, label="mean of 200 orders")
-    copies = (votes == np.asarray(y)).mean()
-    right.axhline(copies, color=GREY, linestyle="--", label="copies of one average tree")
-    right.set(title="Your forest", xlabel="Trees", ylabel="Accuracy on held-out patients")
-    right.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.15))
-    percent(left.yaxis)
-    percent(right.yaxis)
-    plt.show()
+@figure()
+def ways_to_prune(people_train, survived_train, people_test, survived_test, cut_backs):
+    _, ax = panels(size=(6, 4.4))
+    curves = pruning_curves(people_train, survived_train, people_test, survived_test)
+    for way, colour, marker in zip(curves, (BLUE, ORANGE, GREEN, PURPLE), "os^D", strict=True):
+        ax.plot(*curves[way], marker=marker, mfc="none", color=colour, label=way)
+    ax.axhline(cut_backs["held out"].iloc[0], color=GREY, ls=":", label="one rule")
+    ax.set(xscale="log", xlabel="Leaves", ylabel="Held-out accuracy (%)")
+    ax.set_xticks([2, 5, 10, 20, 50, 100, 200], [2, 5, 10, 20, 50, 100, 200])
+    ax.figure.legend(frameon=False, loc="outside lower center", ncols=2)
+    told = (f"{way} peaks at {scores.max():.1f}%" for way, (_, scores) in curves.items())
+    return Seen(
+        f"Held-out accuracy against leaves: {'; '.join(told)}.",
+        "Each of the four can lift the tree above the one rule, and each can be overdone. To choose "
+        "a setting, use cross-validation, and not these held-out rows.",
+    )
 
 
-def own_forest(X_train, y_train, X_test, y_test, bags, my_bags, setting, seed):
-    """The open part's forest, below the one of part 4."""
-    if not isinstance(setting, dict):
-        raise ValueError('`my_setting` should be a dict, with a colon: {"max_depth": 1}.')
-    if not setting and my_bags is bags:
-        print("`my_bags` and `my_setting` are as given. Change one, and run this cell again.")
-        return
-    if not np.ndim(my_bags[0]):
-        raise ValueError("`my_bags` should be a list of bags. Mind the brackets in the examples.")
-    X, y, new = np.asarray(X_train), np.asarray(y_train), np.asarray(X_test)
-    forests = {}
-    for title, rows, own in (("As in part 4", bags, {}), ("Your own recipe", my_bags, setting)):
-        # With one seed, every tree would pick the same features to look at.
-        seeds = range(len(rows)) if "max_features" in own else [seed] * len(rows)
-        trees = (DecisionTreeClassifier(**{"random_state": n, **own}) for n in seeds)
-        said = [
-            tree.fit(X[bag], y[bag]).predict(new) for tree, bag in zip(trees, rows, strict=True)
-        ]
-        forests[f"{title}: {len(rows)} trees, each on {len(rows[0])} rows"] = np.array(said)
-    _, axes = panels(2, 1, size=(8, 5), sharex=True)
-    for ax, (title, said) in zip(axes, forests.items(), strict=True):
-        ones = said.mean(axis=0)
-        agree = np.mean(ones**2 + (1 - ones) ** 2)
-        title = f"{title}\nTwo trees agree on {agree:.1%} of patients"
-        _committee(ax, said, 2 * ones > 1, y_test, title)
-    plt.show()
+def unsteadiness(X, y, X_new):
+    """Of ten trees on 95% of the rows: those with a new first column, and the patients in dispute."""
+    samples = [X, *(X.sample(frac=0.95, random_state=number) for number in range(10))]
+    trees = [fitted(rows, y[rows.index]) for rows in samples]
+    roots = np.array([tree.tree_.feature[0] for tree in trees])
+    says = [tree.predict(X_new.to_numpy()) for tree in trees]
+    return (roots != roots[0]).sum(), np.ptp(says, axis=0).sum()
+
+
+@figure()
+def instability(X_train, y_train, X_test):
+    roots, patients = unsteadiness(X_train, y_train, X_test)
+    return Seen(
+        "",
+        f"{roots} of the ten start with another column, and the trees disagree on {patients} of "
+        f"{len(X_test)} patients. When two splits nearly tie, a few rows decide, and all below is "
+        "grown on other rows. That is the high variance that bagging averages away.",
+    )
+
+
+def growth_curves(votes, truth):
+    """Held-out percentages of the first 1, 3, 5... trees, for 200 orders of the trees."""
+    chance, sizes = np.random.RandomState(0), np.arange(1, len(votes), 2)
+    ones = (chance.permutation(votes).cumsum(axis=0)[sizes - 1].T for _ in range(200))
+    right = [((2 * count > sizes) == truth.to_numpy()[:, None]).mean(axis=0) for count in ones]
+    return 100 * pd.DataFrame(right, columns=sizes)
+
+
+@figure()
+def plateau(bag_votes, y_test):
+    _, ax = panels()
+    curves = growth_curves(bag_votes, y_test)
+    mean = curves.mean()
+    ax.fill_between(
+        mean.index, *curves.quantile([0.05, 0.95]).to_numpy(), alpha=0.2, label="Nine orders in ten"
+    )
+    ax.plot(mean, color=BLUE, lw=2.5, label="Mean of 200 orders of the trees")
+    ax.set(xlabel="Bagged trees that vote", ylabel="Held-out accuracy (%)")
+    ax.legend(frameon=False, loc="lower right")
+    return Seen(
+        f"Accuracy is {mean[1]:.1f}% with one tree, {mean[25]:.1f}% with 25, {mean[99]:.1f}% with 99.",
+        "Most of the gain comes with the first 25 trees. Averaging removes only the second term: "
+        "what the trees share, ρσ², stays however many you add. Feature sampling aims at that ρ.",
+    )

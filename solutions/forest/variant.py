@@ -1,14 +1,17 @@
 """How each section's data is drawn, and what it must show. Each lesson is a claim of the text."""
 
-from functools import cached_property
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
-from sklearn.tree import DecisionTreeClassifier
 
-from forestlab.authoring.draws import Draw, lesson
+from forestlab.authoring.draws import Draw, all_apart, lesson
 
+figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
+fitted = figures.fitted
 JOBS = ["nurse", "driver", "teacher", "cook", "farmer", "clerk"]
 EDUCATION = ["primary", "secondary", "diploma", "bachelor", "master", "doctorate"]
 
@@ -20,7 +23,7 @@ def markdown_table(header, *rows):
 
 class Constants(Draw):
     def draw(self):
-        return self.constants("SEED", "DEPTH", "SETTINGS")
+        return self.constants("SEED", "DEPTH")
 
 
 class Applicants(Draw):
@@ -49,7 +52,8 @@ class Applicants(Draw):
         return {"the numbers of splits": self.data.applicants.nunique()}
 
     def facts(self):
-        return {"education_ladder": ", then ".join(self.data.education_order)}
+        jobs = ", ".join(sorted(set(self.data.applicants["job"])))
+        return {"jobs": jobs, "education_ladder": ", ".join(self.data.education_order)}
 
 
 class Stairs(Draw):
@@ -66,9 +70,9 @@ class Stairs(Draw):
     @lesson("On XOR a greedy tree asks about the decoy first, and is at most 80% right")
     def greed_misses_it(self):
         stairs, light_on = self.data.stairs, self.data.light_on
-        greedy = DecisionTreeClassifier(max_depth=2, random_state=self.solution.SEED)
-        first = stairs.columns[greedy.fit(stairs, light_on).tree_.feature[0]]
-        return first == "dark" and greedy.score(stairs, light_on) <= 0.8
+        greedy = fitted(stairs, light_on, max_depth=2)
+        first = stairs.columns[greedy.tree_.feature[0]]
+        return first == "dark" and greedy.score(stairs.to_numpy(), light_on) <= 0.8
 
     def facts(self):
         return {"dark_agrees": f"{np.mean(self.data.stairs['dark'] == self.data.light_on):.0%}"}
@@ -90,204 +94,182 @@ class Titanic(Draw):
         names = "people_train survived_train people_test survived_test"
         parts = self.split(people, table["survived"], names)
         X, y = parts["people_train"], parts["survived_train"]
-        alpha = [0.004, 0.005, 0.006][self.seed % 3]
-        cuts = [self.tree(ccp_alpha=price).fit(X, y) for price in (0.06, alpha, 0.002, 0)]
-        subtrees = {
-            "leaves": [int(cut.get_n_leaves()) for cut in cuts],
-            "impurity": [round(self.impurity(cut.tree_), 3) for cut in cuts],
-        }
-        return {**parts, "subtrees": pd.DataFrame(subtrees), "alpha": alpha}
-
-    def tree(self, **setting):
-        return DecisionTreeClassifier(random_state=self.solution.SEED, **setting)
-
-    @staticmethod
-    def impurity(nodes):
-        leaves = nodes.children_left < 0
-        return float(np.average(nodes.impurity[leaves], weights=nodes.n_node_samples[leaves]))
+        X_test, y_test = parts["people_test"].to_numpy(), parts["survived_test"]
+        cuts = {}
+        for name, alpha in {"one rule": 0.06, "small": 0.005, "medium": 0.002, "full": 0}.items():
+            tree = fitted(X, y, ccp_alpha=alpha)
+            mistakes = int((tree.predict(X.to_numpy()) != y).sum())
+            cuts[name] = (
+                int(tree.get_n_leaves()),
+                mistakes,
+                round(100 * tree.score(X_test, y_test), 1),
+            )
+        cut_backs = pd.DataFrame(cuts.values(), list(cuts), ["leaves", "mistakes", "held out"])
+        return {**parts, "cut_backs": cut_backs, "price": 2 + self.seed % 2}
 
     @property
     def training(self):
         return self.data.people_train, self.data.survived_train
 
-    def lead(self, X, y):
-        """How far the best split of these rows is ahead of the next best, in weighted Gini."""
-        gini, midpoints = self.solution.weighted_gini, self.solution.midpoints
-        scores = sorted(gini(y, x <= cut) for x in X.to_numpy().T for cut in midpoints(x))
-        return scores[1] - scores[0] if len(scores) > 1 else np.inf
-
-    @property
-    def pruning(self):
-        leaves, accuracy = self.solution.pruning
-        ways = [next(iter(setting), "none") for setting in self.solution.SETTINGS]
-        return pd.DataFrame({"way": ways, "leaves": leaves, "accuracy": accuracy})
-
-    @lesson("The full tree is short of 100% in training, and 2 points behind the one rule held out")
+    @lesson(
+        "Held out, the full tree is 2 points behind the one rule, and both pruned trees beat it"
+    )
     def rule_wins(self):
-        training, held_out = self.solution.on_training["full tree"], self.solution.held_out
-        return 0.95 < training < 0.99 and held_out["full tree"] + 0.02 <= held_out["one rule"]
+        rule, small, medium, full = self.data.cut_backs["held out"]
+        return full + 2 <= rule < min(small, medium) and rule + 2 <= max(small, medium)
 
-    @lesson("One of the four subtrees is clearly the cheapest, and it is scikit-learn's")
-    def one_cheapest_subtree(self):
-        leaves, costs = self.data.subtrees["leaves"], self.solution._costs
-        return (costs.drop(1) > costs[1] + 0.01).all() and 5 <= leaves[1] <= 8  # few enough to draw
+    @lesson("A pruned tree is the cheapest, and each rival ties with the one rule at its own price")
+    def prices_are_told_apart(self):
+        s = self.solution
+        if s._leaves[0] != 2 or not all_apart(s._leaves, 1):
+            return False
+        return s._costs.argmin() in (1, 2) and all_apart(s._costs, 0) and all_apart(s._ties, 0.3)
 
-    @lesson("The pruned tree beats the one rule by 2 points held out")
-    def pruning_wins(self):
-        return self.solution.pruned_score >= self.solution.held_out["one rule"] + 0.02
-
-    @lesson("Sex is the first question by far, and men and women get different second ones")
+    @lesson("Of hundreds of splits, and far fewer than rows, the one on sex is the best by far")
     def sex_comes_first(self):
-        nodes = self.tree(max_depth=2).fit(*self.training).tree_
-        second = nodes.feature[[nodes.children_left[0], nodes.children_right[0]]]
-        return nodes.feature[0] == 0 and self.lead(*self.training) > 0.05 and second[0] != second[1]
+        X, y = self.training
+        others = np.concatenate([figures.cut_scores(X[name], y) for name in X.columns[1:]])
+        lead = others.min() - figures.cut_scores(X["female"], y)[0]
+        return lead > 0.05 and 200 < len(others) < len(X) / 2
 
-    @lesson("No split of the depth-3 tree is tied, so the student's must equal scikit-learn's")
+    @lesson("The grown tree is scikit-learn's, and asks men and women different second questions")
     def one_greedy_tree(self):
         X, y = self.training
-        greedy = self.tree(max_depth=self.solution.DEPTH).fit(X, y)
-        nodes = greedy.decision_path(X).toarray().astype(bool).T[greedy.tree_.children_left >= 0]
-        return all(self.lead(X[rows], y[rows]) > 1e-6 for rows in nodes)
+        mine, nodes = self.solution.my_tree, fitted(X, y, max_depth=self.solution.DEPTH).tree_
 
-    @lesson("Each way to prune can beat the one rule and can be overdone; the best tree is small")
+        def nested(at):
+            if nodes.children_left[at] < 0:
+                return nodes.value[at].argmax()
+            sides = {
+                "left": nested(nodes.children_left[at]),
+                "right": nested(nodes.children_right[at]),
+            }
+            return {
+                "column": X.columns[nodes.feature[at]],
+                "threshold": nodes.threshold[at],
+                **sides,
+            }
+
+        return mine == nested(0) and mine["left"]["column"] != mine["right"]["column"]
+
+    @lesson("Each way to prune can beat the one rule, and can be overdone")
     def every_way_has_a_peak(self):
-        rule, table = self.solution.on_training["one rule"], self.pruning
-        ways = table[1:].groupby("way")["accuracy"]
-        peaks = (ways.max() >= rule + 0.008) & (ways.max() >= ways.last() + 0.005)
-        small = table["leaves"][table["accuracy"].idxmax()] <= table["leaves"][0] / 5
-        return peaks.all() and small and table["accuracy"][0] < rule
+        d = self.data
+        curves = figures.pruning_curves(*self.training, d.people_test, d.survived_test).values()
+        rule = d.cut_backs["held out"].iloc[0]
+        return all(scores.max() >= max(rule, scores[-1]) + 0.5 for _, scores in curves)
+
+    @lesson("Every bagged tree starts with sex, and about a third do with two columns on offer")
+    def sampling_gives_others_a_turn(self):
+        plain, sampled = figures.first_columns(self.solution.offers, *self.training).loc["female"]
+        return plain == 100 and 26 <= sampled <= 40
 
     def distinct(self):
-        return {"the subtrees to price": self.data.subtrees, "the pruning curves": self.pruning}
+        return {"the prices of pruning": [self.solution.lowest_cost, self.solution.break_even]}
 
     def facts(self):
-        leaves, impurity = self.data.subtrees["leaves"], self.data.subtrees["impurity"]
-        rows = ["Leaves", *leaves], ["Impurity", *(f"{value:.3f}" for value in impurity)]
-        table = markdown_table(["", "Cut hard", "Cut less", "Cut a little", "Not cut"], *rows)
-        return {"full_leaves": leaves.iloc[-1], "subtree_table": table}
+        cuts = self.data.cut_backs
+        rows = ["Leaves", *cuts["leaves"]], ["Training mistakes", *cuts["mistakes"]]
+        return {"cuts_table": markdown_table(["", *cuts.index], *rows)}
 
 
 class Cancer(Draw):
     def draw(self):
         parts = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
-        rows = len(parts["X_train"])
-        bags = np.random.RandomState(self.seed).randint(rows, size=(100, rows)).astype("int64")
-        return {**parts, "bags": bags}
+        X, y, X_test, _ = (part.to_numpy() for part in parts.values())
+        bags = np.random.RandomState(self.seed).randint(len(X), size=(100, len(X))).astype("int64")
+        # Drawn, so that three figures need not grow these trees again.
+        votes = np.array([self.solution.tree_says(X[bag], y[bag], X_test) for bag in bags])
+        return {**parts, "bags": bags, "bag_votes": votes}
 
-    @property
-    def votes(self):
-        return self.solution.test_votes
-
-    @cached_property
-    def curves(self):
-        """Held-out accuracy of the first 1, 3, ... 99 trees, in the orders that figures.py uses."""
-        chance, sizes = np.random.RandomState(0), np.arange(1, 100, 2)
-        orders = [np.arange(100), *(chance.permutation(100) for _ in range(199))]
-        says = (sizes < 2 * self.votes[order].cumsum(axis=0)[sizes - 1].T for order in orders)
-        truth = self.data.y_test.to_numpy()[:, None]
-        return pd.DataFrame([(said == truth).mean(axis=0) for said in says], columns=sizes)
-
-    @property
-    def together(self):
-        return np.mean(self.solution.majority(self.votes) == self.data.y_test)
-
-    @lesson("The bags miss 37% of the rows on average, and the first is within 2 points of that")
+    @lesson("The bags miss 37% of the rows on average")
     def bags_miss_a_third(self):
-        shares = np.array([len(rows) for rows in self.solution.missed]) / len(self.data.X_train)
-        return round(shares.mean(), 2) == 0.37 and abs(shares[0] - 0.37) <= 0.02
+        return round(figures.times_drawn(self.data.bags)[0]) == 37
 
-    @lesson("Dropping 5% of the rows changes the first question twice in ten, and 15 diagnoses")
+    @lesson("Dropping 5% of the rows changes the first column twice in ten, and 15 diagnoses")
     def trees_are_unstable(self):
-        rivals = self.solution.rivals
-        roots = np.array([rival.tree_.feature[0] for rival in rivals])
-        says = np.array([rival.predict(self.data.X_test) for rival in rivals])
-        return (roots != roots[0]).sum() >= 2 and np.ptp(says, axis=0).sum() >= 15
+        roots, patients = figures.unsteadiness(
+            self.data.X_train, self.data.y_train, self.data.X_test
+        )
+        return roots >= 2 and patients >= 15
 
-    @lesson("On 70% of the patients, nine trees in ten agree")
-    def most_patients_are_easy(self):
-        ones = self.votes.sum(axis=0)
-        return np.mean((ones <= 10) | (ones >= 90)) >= 0.7
+    @lesson("The first 25 trees give 80% of the gain")
+    def accuracy_levels_off(self):
+        mean = figures.growth_curves(self.data.bag_votes, self.data.y_test).mean()
+        return mean[25] - mean[1] >= 0.8 * (mean[99] - mean[1])
 
     @lesson("The vote beats the average tree by 2 points, and beats nine trees in ten")
     def the_vote_wins(self):
-        alone = (self.votes == self.data.y_test.to_numpy()).mean(axis=1)
-        return self.together >= alone.mean() + 0.02 and np.mean(alone < self.together) >= 0.9
-
-    @lesson("The vote is perfect in training; OOB is within 1.5 points of held out, and nearer it")
-    def oob_is_honest(self):
-        oob = np.mean(np.ravel(self.solution.oob_says) == self.data.y_train)
-        perfect = (self.solution.majority(self.solution.train_votes) == self.data.y_train).all()
-        return perfect and abs(oob - self.together) <= min(0.015, (1 - oob) / 2)
-
-    @lesson("25 trees give 80% of the gain and the last 50 under 0.3 points, with dips on the way")
-    def accuracy_levels_off(self):
-        mean, own = self.curves.mean(), self.curves.iloc[0]
-        early = mean[25] - mean[1] >= 0.8 * (mean[99] - mean[1])
-        return early and abs(mean[99] - mean[49]) < 0.003 and (own.diff() < 0).any()
+        truth = self.data.y_test.to_numpy()
+        alone = (self.data.bag_votes == truth).mean(axis=1)
+        together = np.mean(self.solution.bagged == truth)
+        return together >= alone.mean() + 0.02 and np.mean(alone < together) >= 0.9
 
     def distinct(self):
-        return {"the trees' votes": self.votes, "the plateau": self.curves.mean()}
+        return {"the trees' votes": self.data.bag_votes}
+
+
+class Scratch(Draw):
+    """Few rows and columns, for the forest that is made of the students' own functions."""
+
+    def draw(self):
+        X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+        return self.split(X.iloc[:, :10], y, "tumours diagnoses new_tumours new_diagnoses", 369)
+
+    def score(self, name):
+        return np.mean(getattr(self.solution, name) == self.data.new_diagnoses)
+
+    @lesson("Both votes beat one tree by 2.5 points, and are within 1.2 points of each other")
+    def the_vote_does_the_work(self):
+        floor = self.score("one_tree") + 0.025
+        if floor > 0.945 or (bagged := self.score("plain_bagging")) < floor:  # the cheap ones first
+            return False
+        forest = self.score("random_forest")
+        return forest >= floor and abs(forest - bagged) <= 0.012
+
+    def distinct(self):
+        return {"the small forest's rows": self.data.tumours}
 
 
 class Toy(Draw):
-    """Five trees and six rows, for OOB on paper. Like a full tree, each knows its own bag."""
+    """Five trees and a few rows, for OOB on paper. Like a full tree, each knows its own bag."""
 
-    tries = 100_000  # each costs microseconds
+    tries = 100_000  # most cost microseconds
 
     def draw(self):
         chance = np.random.RandomState(self.seed)
-        classes = chance.permutation([0, 0, 0, 1, 1, 1])
-        bags = np.sort(chance.randint(6, size=(5, 6)))
-        votes = classes ^ (self.missed(bags) & (chance.rand(5, 6) < 0.35))
-        toy = {"bags": bags.tolist(), "votes": votes.tolist(), "classes": classes.tolist()}
-        return {"toy": {**toy, "row": int(chance.randint(6))}}
+        rows = int(chance.randint(7, 9))
+        classes = chance.permutation(rows) % 2
+        bags = np.sort(chance.randint(rows, size=(5, rows)))
+        votes = classes ^ (self.missed(bags) & (chance.rand(5, rows) < 0.35))
+        return {
+            "toy": {"bags": bags.tolist(), "votes": votes.tolist(), "classes": classes.tolist()}
+        }
 
     @staticmethod
     def missed(bags):
-        return np.array([[row not in bag for row in range(6)] for bag in bags])
+        return np.array([[row not in bag for row in range(len(bag))] for bag in bags])
 
-    @lesson(
-        "No toy OOB vote is tied, one outvotes a wrong tree, and each slip gives another number"
-    )
+    @lesson("No toy OOB vote is tied, and each slip gives another number")
     def slips_are_told_apart(self):
         toy = self.data.toy
         missed, right = self.missed(toy["bags"]), np.equal(toy["votes"], toy["classes"])
         voters, ayes = missed.sum(axis=0), (missed & right).sum(axis=0)
-        if (2 * ayes == voters).any() or voters[toy["row"]] not in (2, 3):
+        if (2 * ayes == voters).any() or (right.sum(axis=0) < 3).any():
             return False
-        oob, pooled = self.solution.oob_accuracy, ayes.sum() / voters.sum()
-        slips = [oob, 1 - oob, pooled, 1]
-        all_trees_are_right = (right.sum(axis=0) >= 3).all()
-        outvoted = ((2 * ayes > voters) & (ayes < voters)).any()
-        return (
-            oob > 0.5 and all_trees_are_right and outvoted and np.diff(sorted(slips)).min() > 0.03
-        )
+        oob, fair = self.solution.oob_accuracy, self.solution.fair_votes
+        slips = [1 - oob, ayes.sum() / fair, 1, right.mean(), ayes.sum() / right.size]
+        slips += [np.mean(ayes == voters), np.mean(ayes / voters)]
+        is_clear = all(abs(slip - oob) > 0.025 for slip in slips)
+        return oob > 0.4 and is_clear and len(voters) < fair != right.size / 2
 
     def distinct(self):
-        return {"the toy forest's bags": self.data.toy["bags"]}
+        return {"the toy forest's answers": [self.solution.fair_votes, self.solution.oob_accuracy]}
 
     def facts(self):
         toy = self.data.toy
-        header = ["Tree", "Rows in its bag", *(f"Row {row}" for row in range(6))]
+        header = ["Tree", "Rows in its bag", "Row 0", *range(1, len(toy["classes"]))]
         trees = zip("ABCDE", toy["bags"], toy["votes"], strict=True)
-        rows = [[name, ", ".join(map(str, bag)), *votes] for name, bag, votes in trees]
+        rows = [[name, " ".join(map(str, bag)), *votes] for name, bag, votes in trees]
         truth = ["**True class**", "", *(f"**{label}**" for label in toy["classes"])]
-        return {"oob_table": markdown_table(header, *rows, truth), "asked_row": toy["row"]}
-
-
-class Variance(Draw):
-    """Round numbers for the variance formula, in 75 combinations."""
-
-    tries = 1000
-
-    def draw(self):
-        chance = np.random.RandomState(self.seed)
-        return {
-            "sigma_squared": int(chance.choice([200, 300, 400, 500, 600])),
-            # Never 0.5, where mixing up rho and 1 - rho would go unnoticed.
-            "rho": float(chance.choice([0.2, 0.3, 0.4, 0.6, 0.7])),
-            "few_trees": int(chance.choice([5, 10, 20])),
-        }
-
-    def distinct(self):
-        return {"the variance formula's numbers": vars(self.data)}
+        return {"oob_table": markdown_table(header, *rows, truth)}

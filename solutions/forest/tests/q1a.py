@@ -4,7 +4,7 @@ hints = [
     "For `job`, send each distinct value left or right, and count the ways to do that. Take away "
     "the ways that leave a side empty.",
     "You have now counted each grouping twice, once with its sides swapped. Test your method on "
-    "three values, against the table.",
+    "three jobs, by listing their splits.",
     "For an ordered column, write its distinct values in a row, and count the gaps between them.",
 ]
 

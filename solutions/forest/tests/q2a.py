@@ -1,45 +1,121 @@
-"""The best split"""
+"""Grow it"""
+
+import re
 
 import pandas as pd
 
 hints = [
-    "`X[column] <= threshold` is a True or False for each row: whether it goes left.",
-    "Score each threshold with `weighted_gini`, which takes the labels and then that.",
-    "When a score is below `lowest`, remember two things: the pair in `best`, and its score in "
-    "`lowest`.",
+    "There are two reasons to make a leaf, and either is enough. One is about `depth`, and the other "
+    "about what `find_split` gave. Test for that with `is None`.",
+    "A comparison such as `mask = X['age'] <= 9.5` marks rows, `X[mask]` keeps those rows, "
+    "and `~mask` turns the mask round.",
+    "Trust that `grow` works for a smaller job. Call it for each side, with that side's part of both "
+    "`X` and `y`. How many questions may that side still ask?",
 ]
 
-X = pd.DataFrame({"a": [3, 5, 5, 5, 7, 8, 9], "b": [20, 40, 10, 40, 50, 40, 20]})
-y = pd.Series([0, 1, 0, 1, 1, 0, 0])
-SEVEN_ROWS = f"columns a = {X['a'].tolist()}, b = {X['b'].tolist()} and labels {y.tolist()}"
+# A small edit can dodge these errors by luck, so those rules give way to them.
+SLIPS = "another variable", "an operator", "a number", "a comparison"
+VAGUE = "", "an error in the answer", *(f"a slip: {kind}" for kind in SLIPS)
+ERRORS = [
+    (
+        "unpack non-iterable NoneType|'NoneType' object is not subscriptable",
+        "no stop without a split",
+        "Did you stop whenever `find_split` finds nothing, whatever depth is left? Either reason to "
+        "stop is enough. And rows of two classes can be alike in every column.",
+    ),
+    (
+        "as many labels as rows",
+        "rows and labels differ",
+        "Did you give each side the same rows of both `X` and `y`?",
+    ),
+    (
+        "grow\\(\\) (missing|takes)",
+        "not three arguments",
+        "Did you give each call of `grow` a table, its labels and a depth?",
+    ),
+    (
+        "not supported between.*'str'",
+        "the name, not the values",
+        "Did you compare the column's name with the threshold, in place of its values?",
+    ),
+    (
+        "KeyError: '|no attribute 'column'",
+        "a name in quotes",
+        "Did you ask for a column by a fixed name? Put its variable in square brackets, unquoted.",
+    ),
+    (
+        "None of \\[|Boolean array expected|bad operand type for unary ~|not supported for the input|no attribute 'columns'|KeyError",
+        "not a mask",
+        "Did you pick each side's rows with one True or False for each row, from one column?",
+    ),
+    (
+        "iLocation based boolean",
+        "iloc with a mask",
+        "Did you give the True and False values to `.iloc`? Plain square brackets take them.",
+    ),
+    (
+        "gave (a table|a Series|a tuple)",
+        "rows in place of a tree",
+        "Did you put a side's rows in the dict? It should hold the tree that is grown from them.",
+    ),
+]
 
-# No two splits tie for best in any table here, so every right answer gives the same result.
+
+def expect(env, *args, **options):
+    """`expect_call`, with a name and a question for each error that is usual here."""
+    try:
+        expect_call(env, "grow", *args, **options)
+    except AssertionError as failure:
+        for pattern, name, advice in ERRORS:
+            is_vague = getattr(failure, "mistake", None) in VAGUE
+            if is_vague and re.search(pattern, failure.seen):
+                failure.mistake, failure.advice = name, advice
+        raise
+
+
+def table(seed, rows):
+    """Whole numbers, so that thresholds are exact, under row labels that are not positions."""
+    X, y = practice_table(seed, rows, 3, 3)
+    return (100 * X[["c", "a", "b"]]).round()[::-1], y[::-1]
+
+
+def is_tree(tree):
+    if not isinstance(tree, dict):
+        return isinstance(tree, int)
+    has_keys = {"column", "threshold", "left", "right"} <= set(tree)
+    return has_keys and is_tree(tree["left"]) and is_tree(tree["right"])
 
 
 @test_case()
-def small_tables(env):
-    tip = "Give `weighted_gini` the labels and a True or False for each row. Keep the lowest."
-    expect_call(env, "best_split", X, y, on=SEVEN_ROWS, tip=tip)
-    tip = "The best split may be in any column, at any of its midpoints."
-    expect_call(env, "best_split", *practice_table(5, 60, 3, 3), on="a practice table", tip=tip)
-
-
-@test_case()
-def rows_deep_in_a_tree(env):
-    table, labels = practice_table(3, 60, 3, 3)
-    on = "every second row of a table, with one column that holds a single value"
-    tip = (
-        "Deep in a tree, the row labels have gaps and a column may have no midpoints. "
-        "Compare a whole column at once, and let a loop over no midpoints do nothing."
+def practice(env):
+    tip = "Each side gets its own rows of both `X` and `y`, and has one question fewer to ask."
+    for depth in (2, 1, 0, 4):
+        expect(env, *table(7, 60), depth, on=f"a practice table, with depth {depth},", tip=tip)
+    expect_that(
+        is_tree(answer_to(env, "grow")(*table(7, 60), 2)),
+        "`grow` has the right splits, but in another form.",
+        "Did you use a dict with the four keys for each question, and `commonest` for each leaf?",
+        "not a nested dict",
     )
-    expect_call(env, "best_split", table[1::2].assign(d=1), labels[1::2], on=on, tip=tip)
+
+
+@test_case()
+def where_to_stop(env):
+    tip = "Stop only when no depth is left, or when `find_split` finds nothing."
+    X = pd.DataFrame({"a": [4, 4, 4, 9], "b": [2, 2, 2, 2]})
+    expect(
+        env, X[2:], pd.Series([1, 0], [2, 3]), 3, on="two rows that differ, with depth 3,", tip=tip
+    )
+    expect(env, X, pd.Series([1, 1, 1, 1]), 3, on="four rows of one class, with depth 3,", tip=tip)
+    on = "four rows, three of them alike but of mixed classes, with depth 3,"
+    expect(env, X, pd.Series([0, 1, 1, 0]), 3, on=on, tip=tip)
 
 
 @test_case()
 def your_section(env):
-    expect_result(env, "first_split", "best_split", "people_train", "survived_train")
+    expect_result(env, "my_tree", "grow", "people_train", "survived_train", "DEPTH")
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    expect_call(env, "best_split", *practice_table(828, 60, 3, 3), on="an unseen table")
+    expect_call(env, "grow", *table(828, 50), 3, on="an unseen table")

@@ -1,46 +1,106 @@
-"""The whole tree"""
+"""Predict with it"""
 
-import pandas as pd
+import re
 
 hints = [
-    "`stop` is two conditions, joined by `or`. Without it the calls never end.",
-    "Comparing the table's `column` with the `threshold` gives `goes_left`.",
-    "Trust that `grow` already works for a smaller depth. Call it once for each side, on that "
-    "side's part of both `X` and `y`.",
+    "If the tree is not a dict, you have arrived. Otherwise, ask its question, and carry on with the "
+    "tree on one side.",
+    '`tree["column"]` is a name. Look that name up in `row`, and compare the value with the threshold.',
+    "Repeat with a `while` loop. Or call `classify` on the side that you chose, and `return` what it gives.",
 ]
 
-X = pd.DataFrame({"a": [3, 5, 5, 5, 7, 8, 9], "b": [20, 40, 10, 40, 50, 40, 20]})
-y = pd.Series([0, 1, 0, 1, 1, 0, 0])
-SEVEN_ROWS = f"columns a = {X['a'].tolist()}, b = {X['b'].tolist()} and labels {y.tolist()}"
+ERRORS = [
+    (
+        "'int' object (is not subscriptable|has no attr)|type 'int' is not|type 'int' has no",
+        "a leaf is opened",
+        "Did you test for a leaf before you look inside the tree? Any whole number is a leaf, and the "
+        "whole tree may be one.",
+    ),
+    (
+        "KeyError: '(column|threshold|left|right)'",
+        "the tree's key in the row",
+        "Did you look in `row` for one of the tree's own keys? First get the column's name from the tree.",
+    ),
+    (
+        "KeyError|unhashable",
+        "another key",
+        "Did you take the column's name from the tree, and then look it up in `row`? Check the keys' spelling.",
+    ),
+    (
+        "not supported between.*'(str|dict)'",
+        "the name, not the value",
+        "Did you compare the row's value in that column with the threshold, and not a name or the whole row?",
+    ),
+    (
+        "'dict' object (has no attribute|is not callable)",
+        "not square brackets",
+        "Did you use a dot or round brackets on a dict? It takes square brackets, with the key in quotes.",
+    ),
+    (
+        "classify\\(\\) (missing|takes)",
+        "not two arguments",
+        "Did you give each call of `classify` both a tree and the row?",
+    ),
+    (
+        "gave a dict",
+        "stopped above a leaf",
+        "Did you stop at a question? Keep going until you reach a leaf, however deep.",
+    ),
+]
 
-# No two splits tie for best in any table here, so every right answer gives the same result.
+
+def expect(env, *args, **options):
+    """`expect_call`, with a name and a question for each error that is usual here."""
+    try:
+        expect_call(env, "classify", *args, **options)
+    except AssertionError as failure:
+        for pattern, name, advice in ERRORS:
+            is_vague = getattr(failure, "mistake", None) in ("", "an error in the answer")
+            if is_vague and re.search(pattern, failure.seen):
+                failure.mistake, failure.advice = name, advice
+        raise
+
+
+def ask(column, threshold, left, right):
+    return {"column": column, "threshold": threshold, "left": left, "right": right}
+
+
+# Every leaf differs, so the result shows which way the row went.
+TREE = ask(
+    "b",
+    5,
+    ask("c", 20, ask("a", 9, 2, 3), ask("a", 4, 4, 5)),
+    ask("a", 1, ask("c", 40, 6, 7), ask("c", 8, 8, 9)),
+)
+CHAIN = ask(
+    "a", 1, 1, ask("b", 1, ask("a", 2, 2, ask("c", 1, ask("b", 0, 3, ask("a", 3, 4, 0)), 5)), 6)
+)
 
 
 @test_case()
-def seven_rows(env):
-    tip = (
-        "Stop at depth 0, and also wherever `cannot_split(X, y)`: either is enough. "
-        "Otherwise give each side its own rows of both `X` and `y`, and one question fewer."
+def every_turn(env):
+    tip = "At each question, compare the row's value in that question's column with its threshold."
+    for a, b, c in ((7, 3, 30), (7, 3, 10), (0, 8, 50), (7, 8, 3)):
+        row = {"a": a, "b": b, "c": c}
+        expect(env, TREE, row, on=f"a tree of depth 3 and the row {row}", tip=tip)
+    tip = "A value that equals the threshold goes left, and one just above it goes right."
+    expect(env, TREE, {"a": 4, "b": 5, "c": 20}, on="a row that equals two thresholds", tip=tip)
+    expect(
+        env, TREE, {"a": 4.01, "b": 4.99, "c": 20.01}, on="a row close to the thresholds", tip=tip
     )
-    expect_call(env, "grow", X, y, 1, on=f"{SEVEN_ROWS}, with depth 1,", tip=tip)
-    expect_call(env, "grow", X, y, 0, on=f"{SEVEN_ROWS}, with depth 0,", tip=tip)
-    tip = "A side becomes a leaf as soon as `cannot_split` is true of it. Otherwise `grow` it."
-    expect_call(env, "grow", X, y, 2, on=f"{SEVEN_ROWS}, with depth 2,", tip=tip)
 
 
 @test_case()
-def practice(env):
-    tip = "Both sides are grown in the same way, each with one question fewer than its parent."
-    for depth in (2, 3):
-        on = f"a practice table, with depth {depth},"
-        expect_call(env, "grow", *practice_table(7, 60, 3, 3), depth, on=on, tip=tip)
-
-
-@test_case()
-def your_section(env):
-    expect_result(env, "my_tree", "grow", "people_train", "survived_train", "DEPTH")
+def any_depth(env):
+    tip = "A tree can have any depth, its sides can differ in depth, and a leaf can be 0."
+    expect(env, CHAIN, {"c": 0, "b": 0.5, "a": 7}, on="a lopsided tree of depth 6", tip=tip)
+    expect(env, CHAIN, {"c": 0, "b": 0.5, "a": -7}, on="a tree whose left side is a leaf", tip=tip)
+    expect(env, 1, {"a": 3}, tip=tip)
+    expect(env, 0, {"a": 3}, tip=tip)
 
 
 @test_case(hidden=True)
-def unseen_table(env):
-    expect_call(env, "grow", *practice_table(828, 60, 3, 3), 3, on="an unseen table")
+def unseen_tree(env):
+    tree = ask("b", 2, 11, ask("a", 6, ask("c", 3, 12, 13), 14))
+    for row in ({"a": 5, "b": 4, "c": 8}, {"a": 9, "b": 4, "c": 1}):
+        expect_call(env, "classify", tree, row, on="an unseen tree")

@@ -1,30 +1,90 @@
-"""Four ways to a smaller tree"""
+"""Bag and vote"""
+
+import re
+
+import numpy as np
 
 hints = [
-    "A method is called with a dot before its name and round brackets after it.",
-    "`cross_val_score` gives an array of five scores, and `score` should be one number.",
+    "`X.iloc[[3, 0, 3]]` picks rows by position, repeats included. The labels must be picked to match. "
+    "Collect what `tree_says` gives for each bag.",
+    "Stack those results, with a row for each tree. A new row's votes are then a column, and `axis=0` "
+    "makes a numpy sum or mean run down each column.",
+    "With 0s and 1s, a mean is the share of trees that say 1. Compare all the shares with the cut-off "
+    "at once, with no `if`. True and False count as 1 and 0.",
 ]
+
+ERRORS = [
+    (
+        "KeyError|not in index",
+        "labels for positions",
+        "Did you pick rows by position? Plain square brackets look for columns, or for index labels.",
+    ),
+    (
+        "tree_says\\(\\) (missing|takes)",
+        "not three arguments",
+        "Did you give `tree_says` the bag's rows, their labels, and the new rows?",
+    ),
+    (
+        "out-of-bounds|out of bounds for axis",
+        "the bag on another table",
+        "Did you use the bag on something other than the rows of `X` and `y`? Every tree votes on all of `X_new`.",
+    ),
+    (
+        "AxisError|gave one number|gave an array of 0|gave a list of 0",
+        "no table of votes",
+        "Did you keep every tree's result, and then count the votes for each new row apart?",
+    ),
+    (
+        "'list' object has no attribute",
+        "a list, not an array",
+        "Did you turn the list of votes into a numpy array first?",
+    ),
+    (
+        "scalars|too deep",
+        "one vote for all",
+        "Did you give a whole table to something that takes one number or one column, such as `int` or `bincount`?",
+    ),
+    (
+        "gave an array of shape",
+        "votes not counted",
+        "Did you boil each new row's votes down to one class?",
+    ),
+]
+
+
+def expect(env, *args, **options):
+    """`expect_call`, with a name and a question for each error that is usual here."""
+    try:
+        expect_call(env, "bagging", *args, **options)
+    except AssertionError as failure:
+        for pattern, name, advice in ERRORS:
+            is_vague = getattr(failure, "mistake", None) in ("", "an error in the answer")
+            if is_vague and re.search(pattern, failure.seen):
+                failure.mistake, failure.advice = name, advice
+        raise
+
+
+def case(seed, trees):
+    """Noisy labels make close votes. The row labels are the positions, shuffled."""
+    X, y, X_new, _ = practice_split(seed, rows=30, columns=4, noise=9, held_out=70)
+    chance = np.random.RandomState(seed)
+    order = chance.permutation(30)
+    return X.iloc[order], y.iloc[order], X_new, chance.randint(30, size=(trees, 30))
 
 
 @test_case()
 def practice(env):
-    settings = [{}, {"min_samples_leaf": 6}, {"min_samples_split": 9}, {"ccp_alpha": 0.02}]
-    settings.append({"min_impurity_decrease": 0.04})
-    table = practice_table(2, rows=83, columns=6, noise=2)
-    tip = (
-        "Make each tree with `**setting`, and fit it before you count its leaves. The first list "
-        "holds the leaves, and the second the mean accuracies."
-    )
-    expect_call(env, "pruning_curve", *table, settings, 7, on="a small practice table", tip=tip)
+    tip = "Grow each tree on its bag's rows and labels. Class 1 needs more than half of the votes."
+    for seed, trees in ((3, 6), (4, 31), (5, 1)):
+        on = f"a practice table and {trees} bag{'s' * (trees > 1)}"
+        expect(env, *case(seed, trees), on=on, tip=tip)
 
 
 @test_case()
 def your_section(env):
-    data = "people_train", "survived_train", "SETTINGS", "SEED"
-    expect_result(env, "pruning", "pruning_curve", *data)
+    expect_result(env, "bagged", "bagging", "X_train", "y_train", "X_test", "bags")
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    settings = [{"min_samples_leaf": 3}, {"ccp_alpha": 0.03}]
-    expect_call(env, "pruning_curve", *practice_table(822, 57), settings, 3, on="an unseen table")
+    expect_call(env, "bagging", *case(824, 5), on="an unseen table")

@@ -1,16 +1,17 @@
-"""Post-prune on paper"""
+"""A test for free, on paper"""
 
 hints = [
-    "Work out one cost for each column of the table: multiply its leaves by the price, then add "
-    "its impurity.",
-    "Compare the four costs. One answer is the lowest of them, and the other is the number of "
-    "leaves in that column.",
+    "Go along a tree's line, and cross out its prediction for every row whose number is in its bag.",
+    "In each column, the predictions that are left are that row's vote. Compare their majority with "
+    "the true class.",
 ]
 
 
 @test_case()
 def by_hand(env):
-    tip = "Work out all four costs, and give the number of leaves of the cheapest tree."
-    expect_number(env, "leaves_kept", tip=tip)
-    tip = "Multiply that tree's leaves by the price, then add its impurity. Keep three decimals."
-    expect_number(env, "lowest_cost", within=0.0006, tip=tip)
+    tip = "For each tree, count the row numbers that its bag lacks. Add those counts up."
+    expect_number(env, "fair_votes", tip=tip)
+    tip = (
+        "For each row, take the majority of the trees that missed it. What share of rows is right?"
+    )
+    expect_number(env, "oob_accuracy", within=0.009, tip=tip)

@@ -1,20 +1,108 @@
-"""Who is left out of the bag?"""
+"""The columns on offer"""
 
-import numpy as np
+import re
+
+import pandas as pd
 
 hints = [
-    "The bag has as many draws as the table has rows, so `range(len(bag))` is every row number.",
-    "Go through those numbers, and keep each one that is `not in` the bag.",
+    "Go through `order`. `X.columns[position]` is a column's name. How many distinct values does a "
+    "column need, to have a legal split?",
+    "`X[name].nunique()` counts a column's distinct values. Collect the names that will do, and only "
+    "then cut the list down to `k`.",
+]
+
+# Swapping a variable can dodge these errors by luck, so that rule gives way to them.
+VAGUE = "", "an error in the answer", "a slip: another variable"
+ERRORS = [
+    (
+        "KeyError|None of \\[",
+        "a position for a name",
+        "Did you look a column up by its position? Square brackets on `X` want its name.",
+    ),
+    (
+        "out-of-bounds|out of bounds|out of range",
+        "past the end",
+        "Did you run past the end? There may be fewer than `k` usable columns, and fewer rows than columns.",
+    ),
+    (
+        "'(str|int)' object has no attribute",
+        "the name, not the values",
+        "Did you count the distinct values of a name or a position, in place of the column's own?",
+    ),
+    (
+        "name 'midpoints'",
+        "another part's helper",
+        "Did you use a helper that has not been run? Counting distinct values is enough.",
+    ),
+    (
+        "gave a table",
+        "the table, not its names",
+        "Did you return the columns themselves? Give their names.",
+    ),
+    (
+        "gave text",
+        "one name only",
+        "Did you return at the first usable column? Collect up to `k` of them.",
+    ),
+    (
+        "returned nothing",
+        "no return at the end",
+        "Did you return the names also when the loop ends with fewer than `k` of them?",
+    ),
 ]
 
 
+def expect(env, *args, **options):
+    """`expect_call`, with a name and a question for each error that is usual here."""
+    try:
+        expect_call(env, "columns_on_offer", *args, **options)
+    except AssertionError as failure:
+        for pattern, name, advice in ERRORS:
+            is_vague = getattr(failure, "mistake", None) in VAGUE
+            if is_vague and re.search(pattern, failure.seen):
+                failure.mistake, failure.advice = name, advice
+        raise
+
+
+X = pd.DataFrame(
+    {
+        "g": [1, 5, 2, 8],
+        "c": [7, 7, 7, 7],
+        "h": [0, 1, 1, 0],
+        "a": [3, 9, 3, 4],
+        "f": [0, 0, 0, 0],
+        "b": [6, 2, 4, 1],
+        "e": [-2, -5, -1, -1],
+        "d": [2.1, 2.1, 2.2, 2.1],
+    },
+    index=[12, 5, 9, 30],
+)
+
+
 @test_case()
-def small_bags(env):
-    tip = "Go through every row number from 0 to `len(bag) - 1`, and keep those not in the bag."
-    for bag in ([4, 1, 1, 4, 3, 1], [0, 2, 2, 0, 0], [2, 0, 1], [7, 9, 7, 3, 1, 0, 9, 9, 4, 3]):
-        expect_call(env, "left_out", np.array(bag), tip=tip)
+def shuffles(env):
+    tip = "Follow `order`, pass over each column that holds one value, and stop at `k` names."
+    for order, k in (
+        ([6, 1, 2, 4, 5, 7, 0, 3], 3),
+        ([4, 1, 7, 3, 0, 6, 2, 5], 1),
+        ([3, 0, 5, 1, 2, 7, 4, 6], 7),
+    ):
+        on = f"columns {', '.join(X)} (c and f hold one value each), order {order} and k = {k}"
+        expect(env, X, order, k, on=on, tip=tip)
+    tip = "If no column can split the rows, give an empty list."
+    expect(env, X[["c", "f"]], [1, 0], 1, on="two columns that hold one value each", tip=tip)
+    tip = "Judge each column by the rows that you are passed."
+    expect(
+        env,
+        X[::2],
+        [3, 1, 4, 7, 6, 0, 2, 5],
+        2,
+        on="two rows that are alike in a, c and f",
+        tip=tip,
+    )
 
 
 @test_case(hidden=True)
-def unseen_bag(env):
-    expect_call(env, "left_out", np.random.RandomState(823).randint(17, size=17), on="a new bag")
+def unseen_table(env):
+    table = practice_table(826, 9, 6)[0].assign(b=2)
+    expect_call(env, "columns_on_offer", table, [5, 1, 3, 0, 4, 2], 3, on="an unseen table")
