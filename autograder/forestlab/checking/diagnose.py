@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from .env import Env, Failed, Function, Outcome
 from .key import Kind, Slot, one_of
 from .plain import Opaque, decode, encode
 from .reading import CLASS_NAME, is_typed_in, name_part, parameters, visible_slip
-from .slips import QUESTIONS
+from .slips import MENDS_AN_ERROR, QUESTIONS
 
 TYPED_IN = "results typed in"
 ONLY_THE_EXAMPLES = "suits only the examples"
@@ -70,6 +70,7 @@ class Call:
     outcome: Outcome
     want: Any
     tolerance: float
+    errors: Sequence[tuple[str, str, str]] = ()  # the test file's own, in the form of FAMILIAR
 
 
 Cause = tuple[str, str] | None  # the mistake's name, and what to say
@@ -217,13 +218,17 @@ def not_called(env: Env, call: Call) -> Cause:
 
 def small_edit(env: Env, call: Call) -> Cause:
     """One small edit of one of the student's own lines makes this example right."""
-    if env.hidden or (isinstance(call.want, int | str) and not call.outcome.error):
-        return None  # many an edit would give a small count or a class by chance
+    # Many an edit would give a small count or a class by chance.
+    is_easy = isinstance(call.want, int | str)
+    if is_easy and not call.outcome.error:
+        return None
     name, args = call.function.name, [encode(arg) for arg in call.slot.args]
     tried = env.observer.edited(name, args, env.variant.skeletons.get(name, []))
     for row in tried if isinstance(tried, list) else ():
         match row:
-            case [str(kind), str(line), value] if kind in QUESTIONS:
+            case [str(kind), str(line), value] if kind in (
+                MENDS_AN_ERROR if is_easy else QUESTIONS
+            ):
                 with contextlib.suppress(ValueError):
                     if matches(decode(value), call.want, call.tolerance):
                         return f"a slip: {kind}", f"Look at `{line[:120]}`. {QUESTIONS[kind]}"
@@ -232,7 +237,8 @@ def small_edit(env: Env, call: Call) -> Cause:
 
 def familiar_error(env: Env, call: Call) -> Cause:
     """Errors whose own words say little to a beginner."""
-    known = (cause for pattern, *cause in FAMILIAR if re.search(pattern, call.outcome.error))
+    seen = _seen(call)
+    known = (cause for pattern, *cause in (*call.errors, *FAMILIAR) if re.search(pattern, seen))
     return next(((name, advice) for name, advice in known), None)
 
 

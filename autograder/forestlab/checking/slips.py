@@ -21,6 +21,7 @@ QUESTIONS = {
     "a number": "Is each number there the one that you meant?",
     "another variable": "Is each variable there the one that you meant?",
 }
+MENDS_AN_ERROR = ("None assigned", "a bitwise operator", "function or method", "called or not")
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div]  # a power of huge integers cannot be interrupted
 NUMPY = "__import__('numpy')"

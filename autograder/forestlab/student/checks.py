@@ -1,5 +1,6 @@
 """What test files say. No expected value is written in one: the build records the solution's."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..checking import typed
@@ -11,12 +12,18 @@ from ..checking.plain import decode, encode
 
 
 def expect_call(
-    env: Any, name: str, *args: Any, on: str = "", tip: str = "", tolerance: float = TOLERANCE
+    env: Any,
+    name: str,
+    *args: Any,
+    on: str = "",
+    tip: str = "",
+    tolerance: float = TOLERANCE,
+    errors: Sequence[tuple[str, str, str]] = (),
 ) -> None:
     """The student's function gives what the solution's does for these arguments.
 
     `on` names the input where it is too long to show. `tip` is the advice for a failure that no
-    known mistake explains.
+    known mistake explains. `errors` holds a pattern, a name and a hint for each usual error.
     """
     env = Env.of(env)
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
@@ -26,7 +33,7 @@ def expect_call(
     right = not outcome.error and matches(outcome.value, want, tolerance)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        call = Call(slot, function, outcome, want, tolerance)
+        call = Call(slot, function, outcome, want, tolerance, errors)
         failure = (
             diagnose(env, call, tip)
             if env.explains and not env.hidden

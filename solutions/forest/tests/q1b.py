@@ -1,7 +1,5 @@
 """The best split"""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -51,18 +49,6 @@ ERRORS = [
 ]
 
 
-def expect(env, *args, **options):
-    """`expect_call`, with a name and a question for each error that is usual here."""
-    try:
-        expect_call(env, "best_split", *args, **options)
-    except AssertionError as failure:
-        for pattern, name, advice in ERRORS:
-            is_vague = getattr(failure, "mistake", None) in ("", "an error in the answer")
-            if is_vague and re.search(pattern, failure.seen):
-                failure.mistake, failure.advice = name, advice
-        raise
-
-
 def table(seed):
     X, y = practice_table(seed, 60, 4, 3)
     return X[["c", "a", "d", "b"]], y
@@ -72,10 +58,10 @@ def table(seed):
 @test_case()
 def practice(env):
     tip = "Score every split with `weighted_gini`, and keep the pair whose score is lowest."
-    expect(env, *table(11), on="a practice table", tip=tip)
+    expect_call(env, "best_split", *table(11), on="a practice table", tip=tip, errors=ERRORS)
     X, y = table(5)
     on = "every second row of a table, backwards, with a column that holds one value"
-    expect(env, X[::-2].assign(e=1), y[::-2], on=on, tip=tip)
+    expect_call(env, "best_split", X[::-2].assign(e=1), y[::-2], on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()
@@ -85,14 +71,18 @@ def close_and_perfect(env):
         {name: 1 * (place >= 250 + n * y) for name, n in zip("abc", (1, 3, 2), strict=True)}
     )
     tip = "Tiny differences count. Compare the scores just as they are."
-    expect(env, X, y, on="three splits whose scores nearly tie", tip=tip)
+    expect_call(
+        env, "best_split", X, y, on="three splits whose scores nearly tie", tip=tip, errors=ERRORS
+    )
     X, y = (
         pd.DataFrame({"a": [3, 9, 5, 7, 1], "b": [40, 20, 50, 10, 30]}),
         pd.Series([0, 0, 1, 0, 0]),
     )
     tip = "A score of zero is the best of all, and a side may hold a single row."
-    expect(env, X, y, on="five rows that one cut parts perfectly", tip=tip)
-    expect(env, -X, y, on="those five rows, negated", tip=tip)
+    expect_call(
+        env, "best_split", X, y, on="five rows that one cut parts perfectly", tip=tip, errors=ERRORS
+    )
+    expect_call(env, "best_split", -X, y, on="those five rows, negated", tip=tip, errors=ERRORS)
 
 
 @test_case()

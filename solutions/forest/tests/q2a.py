@@ -1,7 +1,5 @@
 """Grow it"""
 
-import re
-
 import pandas as pd
 
 hints = [
@@ -13,9 +11,6 @@ hints = [
     "`X` and `y`. How many questions may that side still ask?",
 ]
 
-# A small edit can dodge these errors by luck, so those rules give way to them.
-SLIPS = "another variable", "an operator", "a number", "a comparison"
-VAGUE = "", "an error in the answer", *(f"a slip: {kind}" for kind in SLIPS)
 ERRORS = [
     (
         "unpack non-iterable NoneType|'NoneType' object is not subscriptable",
@@ -61,18 +56,6 @@ ERRORS = [
 ]
 
 
-def expect(env, *args, **options):
-    """`expect_call`, with a name and a question for each error that is usual here."""
-    try:
-        expect_call(env, "grow", *args, **options)
-    except AssertionError as failure:
-        for pattern, name, advice in ERRORS:
-            is_vague = getattr(failure, "mistake", None) in VAGUE
-            if is_vague and re.search(pattern, failure.seen):
-                failure.mistake, failure.advice = name, advice
-        raise
-
-
 def table(seed, rows):
     """Whole numbers, so that thresholds are exact, under row labels that are not positions."""
     X, y = practice_table(seed, rows, 3, 3)
@@ -90,7 +73,15 @@ def is_tree(tree):
 def practice(env):
     tip = "Each side gets its own rows of both `X` and `y`, and has one question fewer to ask."
     for depth in (2, 1, 0, 4):
-        expect(env, *table(7, 60), depth, on=f"a practice table, with depth {depth},", tip=tip)
+        expect_call(
+            env,
+            "grow",
+            *table(7, 60),
+            depth,
+            on=f"a practice table, with depth {depth},",
+            tip=tip,
+            errors=ERRORS,
+        )
     expect_that(
         is_tree(answer_to(env, "grow")(*table(7, 60), 2)),
         "`grow` has the right splits, but in another form.",
@@ -103,12 +94,28 @@ def practice(env):
 def where_to_stop(env):
     tip = "Stop only when no depth is left, or when `find_split` finds nothing."
     X = pd.DataFrame({"a": [4, 4, 4, 9], "b": [2, 2, 2, 2]})
-    expect(
-        env, X[2:], pd.Series([1, 0], [2, 3]), 3, on="two rows that differ, with depth 3,", tip=tip
+    expect_call(
+        env,
+        "grow",
+        X[2:],
+        pd.Series([1, 0], [2, 3]),
+        3,
+        on="two rows that differ, with depth 3,",
+        tip=tip,
+        errors=ERRORS,
     )
-    expect(env, X, pd.Series([1, 1, 1, 1]), 3, on="four rows of one class, with depth 3,", tip=tip)
+    expect_call(
+        env,
+        "grow",
+        X,
+        pd.Series([1, 1, 1, 1]),
+        3,
+        on="four rows of one class, with depth 3,",
+        tip=tip,
+        errors=ERRORS,
+    )
     on = "four rows, three of them alike but of mixed classes, with depth 3,"
-    expect(env, X, pd.Series([0, 1, 1, 0]), 3, on=on, tip=tip)
+    expect_call(env, "grow", X, pd.Series([0, 1, 1, 0]), 3, on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()

@@ -1,7 +1,5 @@
 """Predict with it"""
 
-import re
-
 hints = [
     "If the tree is not a dict, you have arrived. Otherwise, ask its question, and carry on with the "
     "tree on one side.",
@@ -49,18 +47,6 @@ ERRORS = [
 ]
 
 
-def expect(env, *args, **options):
-    """`expect_call`, with a name and a question for each error that is usual here."""
-    try:
-        expect_call(env, "classify", *args, **options)
-    except AssertionError as failure:
-        for pattern, name, advice in ERRORS:
-            is_vague = getattr(failure, "mistake", None) in ("", "an error in the answer")
-            if is_vague and re.search(pattern, failure.seen):
-                failure.mistake, failure.advice = name, advice
-        raise
-
-
 def ask(column, threshold, left, right):
     return {"column": column, "threshold": threshold, "left": left, "right": right}
 
@@ -82,21 +68,59 @@ def every_turn(env):
     tip = "At each question, compare the row's value in that question's column with its threshold."
     for a, b, c in ((7, 3, 30), (7, 3, 10), (0, 8, 50), (7, 8, 3)):
         row = {"a": a, "b": b, "c": c}
-        expect(env, TREE, row, on=f"a tree of depth 3 and the row {row}", tip=tip)
+        expect_call(
+            env,
+            "classify",
+            TREE,
+            row,
+            on=f"a tree of depth 3 and the row {row}",
+            tip=tip,
+            errors=ERRORS,
+        )
     tip = "A value that equals the threshold goes left, and one just above it goes right."
-    expect(env, TREE, {"a": 4, "b": 5, "c": 20}, on="a row that equals two thresholds", tip=tip)
-    expect(
-        env, TREE, {"a": 4.01, "b": 4.99, "c": 20.01}, on="a row close to the thresholds", tip=tip
+    expect_call(
+        env,
+        "classify",
+        TREE,
+        {"a": 4, "b": 5, "c": 20},
+        on="a row that equals two thresholds",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(
+        env,
+        "classify",
+        TREE,
+        {"a": 4.01, "b": 4.99, "c": 20.01},
+        on="a row close to the thresholds",
+        tip=tip,
+        errors=ERRORS,
     )
 
 
 @test_case()
 def any_depth(env):
     tip = "A tree can have any depth, its sides can differ in depth, and a leaf can be 0."
-    expect(env, CHAIN, {"c": 0, "b": 0.5, "a": 7}, on="a lopsided tree of depth 6", tip=tip)
-    expect(env, CHAIN, {"c": 0, "b": 0.5, "a": -7}, on="a tree whose left side is a leaf", tip=tip)
-    expect(env, 1, {"a": 3}, tip=tip)
-    expect(env, 0, {"a": 3}, tip=tip)
+    expect_call(
+        env,
+        "classify",
+        CHAIN,
+        {"c": 0, "b": 0.5, "a": 7},
+        on="a lopsided tree of depth 6",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(
+        env,
+        "classify",
+        CHAIN,
+        {"c": 0, "b": 0.5, "a": -7},
+        on="a tree whose left side is a leaf",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(env, "classify", 1, {"a": 3}, tip=tip, errors=ERRORS)
+    expect_call(env, "classify", 0, {"a": 3}, tip=tip, errors=ERRORS)
 
 
 @test_case(hidden=True)

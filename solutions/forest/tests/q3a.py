@@ -1,7 +1,5 @@
 """Bag and vote"""
 
-import re
-
 import numpy as np
 
 hints = [
@@ -52,18 +50,6 @@ ERRORS = [
 ]
 
 
-def expect(env, *args, **options):
-    """`expect_call`, with a name and a question for each error that is usual here."""
-    try:
-        expect_call(env, "bagging", *args, **options)
-    except AssertionError as failure:
-        for pattern, name, advice in ERRORS:
-            is_vague = getattr(failure, "mistake", None) in ("", "an error in the answer")
-            if is_vague and re.search(pattern, failure.seen):
-                failure.mistake, failure.advice = name, advice
-        raise
-
-
 def case(seed, trees):
     """Noisy labels make close votes. The row labels are the positions, shuffled."""
     X, y, X_new, _ = practice_split(seed, rows=30, columns=4, noise=9, held_out=70)
@@ -77,7 +63,7 @@ def practice(env):
     tip = "Grow each tree on its bag's rows and labels. Class 1 needs more than half of the votes."
     for seed, trees in ((3, 6), (4, 31), (5, 1)):
         on = f"a practice table and {trees} bag{'s' * (trees > 1)}"
-        expect(env, *case(seed, trees), on=on, tip=tip)
+        expect_call(env, "bagging", *case(seed, trees), on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()

@@ -1,7 +1,5 @@
 """The columns on offer"""
 
-import re
-
 import pandas as pd
 
 hints = [
@@ -12,7 +10,6 @@ hints = [
 ]
 
 # Swapping a variable can dodge these errors by luck, so that rule gives way to them.
-VAGUE = "", "an error in the answer", "a slip: another variable"
 ERRORS = [
     (
         "KeyError|None of \\[",
@@ -52,18 +49,6 @@ ERRORS = [
 ]
 
 
-def expect(env, *args, **options):
-    """`expect_call`, with a name and a question for each error that is usual here."""
-    try:
-        expect_call(env, "columns_on_offer", *args, **options)
-    except AssertionError as failure:
-        for pattern, name, advice in ERRORS:
-            is_vague = getattr(failure, "mistake", None) in VAGUE
-            if is_vague and re.search(pattern, failure.seen):
-                failure.mistake, failure.advice = name, advice
-        raise
-
-
 X = pd.DataFrame(
     {
         "g": [1, 5, 2, 8],
@@ -88,17 +73,28 @@ def shuffles(env):
         ([3, 0, 5, 1, 2, 7, 4, 6], 7),
     ):
         on = f"columns {', '.join(X)} (c and f hold one value each), order {order} and k = {k}"
-        expect(env, X, order, k, on=on, tip=tip)
+        expect_call(env, "columns_on_offer", X, order, k, on=on, tip=tip, errors=ERRORS)
     tip = "If no column can split the rows, give an empty list."
-    expect(env, X[["c", "f"]], [1, 0], 1, on="two columns that hold one value each", tip=tip)
-    tip = "Judge each column by the rows that you are passed."
-    expect(
+    expect_call(
         env,
+        "columns_on_offer",
+        X[["c", "f"]],
+        [1, 0],
+        1,
+        on="two columns that hold one value each",
+        tip=tip,
+        errors=ERRORS,
+    )
+    tip = "Judge each column by the rows that you are passed."
+    expect_call(
+        env,
+        "columns_on_offer",
         X[::2],
         [3, 1, 4, 7, 6, 0, 2, 5],
         2,
         on="two rows that are alike in a, c and f",
         tip=tip,
+        errors=ERRORS,
     )
 
 
