@@ -43,7 +43,8 @@ FAMILIAR = [
     (
         "truth value of (an array|a Series)",
         "an if on an array",
-        "`if`, `and` and `or` take one True or False, and were given one for each item.",
+        "`if`, `and`, `or` and `not` take one True or False, and were given one for each row. "
+        "To turn all of those round, write `~` before them.",
     ),
     (
         "RecursionError",
