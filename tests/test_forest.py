@@ -21,13 +21,6 @@ def solved(**data):
     return Solution(LINES, lambda: data, {})
 
 
-def test_the_legal_splits_of_four_values():
-    column = [1, 2, 3, 4, 4]
-    applicants = pd.DataFrame({"job": column, "education": column, "income": column})
-    solution = solved(applicants=applicants)
-    assert [getattr(solution, f"{kind}_splits") for kind in applicants] == [7, 3, 3]
-
-
 def test_the_best_cut_of_the_loans():
     assert solved().best_split(INCOMES, DEFAULTED) == ("income", 97.5)
     assert FIGURES["cut_scores"](INCOMES["income"], DEFAULTED).min() == pytest.approx(0.3)

@@ -11,7 +11,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Splits | 2. A tree | 3. Bagging | 4. Columns | 5. The forest | 6. Your own |
 # |---|---|---|---|---|---|---|
-# | 5 min | 10 min | 17 min | 11 min | 5 min | 2 min | 10 min |
+# | 5 min | 6 min | 16 min | 12 min | 7 min | 3 min | 10 min |
 
 # %%
 import json
@@ -23,39 +23,14 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. Which questions may a tree ask? (10 minutes)
+# ## Part 1. Which question should a tree ask? (6 minutes)
 #
-# ### q1a. Count the splits
-#
-# Our trees split **two ways**. Neither side may be empty, and swapping the sides makes no new
-# split, so a binary column has just one. Count the legal splits of these invented loan applicants.
-#
-# | Column | Kind | Distinct values | A legal split |
-# |---|---|---|---|
-# | `job` | **nominal** | {{ jobs }} | puts the values in any two groups |
-# | `education` | **ordinal** | {{ education_ladder }} | parts lower levels from higher ones |
-# | `income` | **continuous** | see the table below | cuts midway between neighbouring values |
-
-# %%
-applicants = grader.load("applicants")
-applicants.sort_values("income")
-
-# %%
-job_splits = 2 ** (applicants["job"].nunique() - 1) - 1  # SOLUTION
-education_splits = applicants["education"].nunique() - 1  # SOLUTION
-income_splits = applicants["income"].nunique() - 1  # SOLUTION
-
-# %%
-grader.check("q1a")
-
-# %%
-show.what_order_saves()
-
-# %% [markdown]
-# ### q1b. The best split
+# ### q1a. The best split
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt), with
 # label 1 for a survivor. Run the two helpers, and use them to search for the best first question.
+#
+# *Syntax:* a comparison such as `X["age"] > 60` gives a **mask**, with True or False for each row.
 
 # %%
 people_train, survived_train = grader.load("people_train", "survived_train")
@@ -100,20 +75,13 @@ def best_split(X, y):
 first_split = best_split(people_train, survived_train)
 
 # %%
-grader.check("q1b")
-
-# %% [markdown]
-# **Predict:** with 916 passengers and six columns, how many splits does that search try?
-
-# %%
-guess = 2000  # SOLUTION
-grader.predict("the splits tried at the root", guess)
+grader.check("q1a")
 
 # %%
 show.split_search()
 
 # %% [markdown]
-# ## Part 2. How do splits become a tree? (17 minutes)
+# ## Part 2. How do splits become a tree? (16 minutes)
 #
 # A tree is either a **leaf**, which is just a class, or a question with a smaller tree on each side.
 # We keep a question in a dict. Rows at or below its threshold go left:
@@ -151,6 +119,8 @@ def commonest(y):
 #
 # A function may call itself, if each call gets a smaller job and the smallest jobs need no call.
 # Decide when to stop, and what job each side gets.
+#
+# *Syntax:* with `mask = X["age"] > 60`, `X[mask]` keeps the True rows, and `~mask` swaps True and False.
 
 
 # %%
@@ -205,42 +175,7 @@ def classify(tree, row):
 grader.check("q2b")
 
 # %% [markdown]
-# ### q2c. Prune it, on paper
-#
-# **Post-pruning** grows a full tree, and cuts it back. It charges a price for every leaf, adds one
-# for every training mistake, and keeps the tree that costs least. Here are four cuts of your Titanic
-# tree. The smallest is a **baseline** with one rule: women survive.
-#
-# {{ cuts_table }}
-#
-# - `lowest_cost`: at a price of {{ price }} a leaf, what does the tree that is kept cost?
-# - `break_even`: above what price is the one rule the cheapest of all four? Give one decimal.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_cuts, _price = grader.load("cut_backs", "price")
-_leaves, _wrong = _cuts["leaves"].to_numpy(), _cuts["mistakes"].to_numpy()
-_costs = _wrong + _price * _leaves
-_ties = (_wrong[0] - _wrong[1:]) / (_leaves[1:] - _leaves[0])
-# END SOLUTION
-lowest_cost = _costs.min()  # SOLUTION
-break_even = _ties.max()  # SOLUTION
-
-# %%
-grader.check("q2c")
-
-# %% [markdown]
-# **Predict:** 393 other passengers were **held out** of training. Which tree does worst on them?
-
-# %%
-guess = "one rule"  # SOLUTION
-grader.predict("the worst tree held out", guess, ["one rule", "small", "medium", "full"])
-
-# %%
-show.four_trees()
-
-# %% [markdown]
-# ## Part 3. What if many trees vote? (11 minutes)
+# ## Part 3. What if many trees vote? (12 minutes)
 #
 # Here are 398 breast tumours for training (Wolberg, Mangasarian and Street): class 0 is malignant,
 # and 1 benign. **Bagging** gives each tree its own **bag**, or bootstrap sample: 398 random draws
@@ -263,6 +198,10 @@ print("The first bag begins", bags[0][:12])
 #
 # Let each bag's tree, from `tree_says`, vote on every new row. A row that was drawn twice counts
 # twice in its bag.
+#
+# *Syntax:* `.iloc[positions]`, as in `X.iloc[[3, 0, 3]]`, picks rows of a DataFrame or Series by position.
+#
+# *Syntax:* `table.max(axis=0)` gives one result for each column of an array; `sum` and `mean` take `axis` too.
 
 
 # %%
@@ -305,8 +244,7 @@ show.bags_and_votes()
 #
 # {{ oob_table }}
 #
-# - `fair_votes`: how many of the trees' predictions in this table may be used?
-# - `oob_accuracy`: what share of the rows come out right? Give two decimals, or a fraction.
+# `oob_accuracy`: what share of the rows come out right? Give two decimals, or a fraction.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -314,14 +252,13 @@ _toy = grader.load("toy")
 _out = np.array([[row not in bag for row in range(len(bag))] for bag in _toy["bags"]])
 _right = np.equal(_toy["votes"], _toy["classes"])
 # END SOLUTION
-fair_votes = _out.sum()  # SOLUTION
 oob_accuracy = np.mean(np.average(_right, axis=0, weights=_out) > 0.5)  # SOLUTION
 
 # %%
 grader.check("q3b")
 
 # %% [markdown]
-# ## Part 4. What makes a forest random? (5 minutes)
+# ## Part 4. What makes a forest random? (7 minutes)
 #
 # A **random forest** is bagging with one more step, **feature sampling**. At every split it shuffles
 # the columns, and offers the search only `k` of them.
@@ -349,8 +286,8 @@ def columns_on_offer(X, order, k):
 grader.check("q4a")
 
 # %% [markdown]
-# **Predict:** we start 100 trees on bags of Titanic passengers, and offer each two of the six
-# columns. How many will ask about `female` first?
+# **Predict:** we start 100 trees on bags of Titanic passengers. Each tree must choose its first
+# question from just two columns, drawn at random from the six. How many trees will choose `female`?
 
 # %%
 guess = 80  # SOLUTION
@@ -364,17 +301,11 @@ if grader.ready("q4a"):
 show.first_questions()
 
 # %% [markdown]
-# ## Part 5. Does your forest work? (2 minutes)
+# ## Part 5. Does your forest work? (3 minutes)
 #
 # There is nothing to write here. The cell below joins **your** `grow`, `classify`, `bagging` and
-# `columns_on_offer`. Each forest has 15 trees, grown on 200 tumours with ten measurements, and is
-# tested on 369 more. You need not read the cell.
-#
-# **Predict:** beside plain bagging, how will a forest that offers three columns a split do?
-
-# %%
-guess = "much better"  # SOLUTION
-grader.predict("the forest beside bagging", guess, ["much worse", "about the same", "much better"])
+# `columns_on_offer`. It compares one tree, 15 bagged trees, and a forest of 15 with `k = 3`. All are
+# grown on 200 tumours with ten measurements, and tested on 369 more. You need not read the cell.
 
 # %%
 tumours, diagnoses, new_tumours = grader.load("tumours", "diagnoses", "new_tumours")
@@ -455,8 +386,8 @@ show.own_forest(my_bags, my_setting)
 #
 # <details><summary><b>Open this when you have finished</b></summary>
 #
-# 1. A tree takes the best legal split, and does the same again on each side.
-# 2. A full tree can lose to one rule. Score a baseline first, and make leaves pay their way.
+# 1. A tree tries every split, takes the best, and does the same again on each side.
+# 2. A tree is a question with a smaller tree on each side. To predict, follow one path to a leaf.
 # 3. Bagged trees outvote each other's mistakes, and the rows that they miss test them for free.
 # 4. Feature sampling makes the trees differ more. Measure what that gains; do not assume it.
 # </details>
@@ -464,6 +395,18 @@ show.own_forest(my_bags, my_setting)
 # ## If you have time (optional, not graded)
 #
 # Out of time? Skip to the last cell.
+#
+# **How many splits does a column allow?** Our trees split **two ways**. Neither side may be empty, and
+# swapping the sides makes no new split, so a **binary** column has just one. Count the splits of five
+# jobs (**nominal**: any two groups), five levels of education (**ordinal**: lower against higher), and
+# the incomes 30, 45, 45, 60 and 80 (**continuous**: a cut midway between neighbouring values).
+#
+# <details><summary>Answer</summary>
+#
+# Jobs have 15: of the 2⁵ ways to send them left or right, two leave a side empty, and the rest are
+# mirror-image pairs. Education has 4, and income 3: one for each gap between distinct values. An order
+# saves a lot of work, as 20 jobs would allow over half a million splits.
+# </details>
 #
 # **Is a greedy tree the best tree?** It takes the split that looks best now, and never goes back. A
 # stair light is on when exactly one of two switches is up, a pattern called **XOR**. A third column,
@@ -473,6 +416,29 @@ show.own_forest(my_bags, my_setting)
 show.greedy_on_xor()
 
 # %% [markdown]
+# **How much of a tree is worth keeping?** Here are four cuts of a full Titanic tree. The smallest is a
+# **baseline** with one rule: women survive.
+#
+# {{ cuts_table }}
+#
+# **Predict:** 393 other passengers were **held out** of training. Which tree does worst on them?
+
+# %%
+guess = "one rule"  # SOLUTION
+grader.predict("the worst tree held out", guess, ["one rule", "small", "medium", "full"])
+
+# %%
+show.four_trees()
+
+# %% [markdown]
+# **Post-pruning** chooses a cut without held-out rows. It charges a price for every leaf, adds one for
+# every training mistake, and keeps the tree that costs least. At {{ price }} a leaf, which is kept?
+#
+# <details><summary>Answer</summary>
+#
+# The four cost {{ cut_costs }}, so the {{ cut_kept }} tree is kept.
+# </details>
+#
 # **Why grow what you will cut?** **Pre-pruning** stops a tree early: when a child would be too small
 # (`min_samples_leaf`), when the node is (`min_samples_split`), or when a split gains too little
 # (`min_impurity_decrease`). `ccp_alpha` is post-pruning's price for a leaf, paid in impurity. Does it

@@ -24,16 +24,6 @@ def _luck(percent, rows):
     return np.sqrt(percent * (100 - percent) / rows)
 
 
-@figure("q1a")
-def what_order_saves():
-    return Seen(
-        "",
-        "An order saves a lot of work. Without one, each new value about doubles the search, and 20 "
-        "jobs allow over half a million splits. So our trees take numbers, and cut them in order.",
-        ask="What is the count for k unordered values, and why?",
-    )
-
-
 def cut_scores(values, y):
     """The weighted Gini of each cut of a column, from running totals."""
     totals = y.groupby(values).agg(["size", "sum"]).cumsum().to_numpy()
@@ -41,7 +31,7 @@ def cut_scores(values, y):
     return sum(2 * ones * (1 - ones / size) for size, ones in sides) / len(y)
 
 
-@figure("q1b", guess="the splits tried at the root")
+@figure("q1a")
 def split_search(first_split, people_train, survived_train):
     _, ax = panels()
     scores = {name: cut_scores(values, survived_train) for name, values in people_train.items()}
@@ -59,8 +49,7 @@ def split_search(first_split, people_train, survived_train):
         f"Each column's number of splits and its lowest weighted Gini are {'; '.join(told)}.",
         "Many passengers share a value, so there are far fewer splits than rows. `female` offers "
         "just one, and it beats all the hundreds of others by a distance.",
-        float(sum(map(len, scores.values()))),
-        "How would that count change with ten times the passengers?",
+        ask="How would the number of splits change with ten times the passengers?",
     )
 
 
@@ -103,7 +92,7 @@ def your_tree(my_tree):
     )
 
 
-@figure("q2c", guess="the worst tree held out")
+@figure(guess="the worst tree held out")
 def four_trees(cut_backs, survived_train, survived_test):
     _, ax = panels(size=(6, 4))
     train, test = 100 - 100 * cut_backs["mistakes"] / len(survived_train), cut_backs["held out"]
@@ -194,7 +183,7 @@ def first_questions(offers, people_train, survived_train):
     )
 
 
-@figure("q2a", "q2b", "q3a", "q4a", guess="the forest beside bagging")
+@figure("q2a", "q2b", "q3a", "q4a")
 def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
     says = {"One tree": one_tree, "Plain bagging": plain_bagging, "Random forest": random_forest}
     scores = pd.Series({name: 100 * np.mean(said == new_diagnoses) for name, said in says.items()})
@@ -210,8 +199,7 @@ def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
         "That is a whole random forest, and it beats a single tree. Here the vote does the work. "
         "Feature sampling stays within luck of plain bagging, while searching only three columns "
         "in ten.",
-        "about the same",
-        "On what kind of table would feature sampling gain more?",
+        ask="On what kind of table would feature sampling gain more?",
     )
 
 

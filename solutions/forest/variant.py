@@ -12,8 +12,6 @@ from forestlab.authoring.draws import Draw, all_apart, lesson
 
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 fitted = figures.fitted
-JOBS = ["nurse", "driver", "teacher", "cook", "farmer", "clerk"]
-EDUCATION = ["primary", "secondary", "diploma", "bachelor", "master", "doctorate"]
 
 
 def markdown_table(header, *rows):
@@ -24,36 +22,6 @@ def markdown_table(header, *rows):
 class Constants(Draw):
     def draw(self):
         return self.constants("SEED", "DEPTH")
-
-
-class Applicants(Draw):
-    """Twelve rows to count splits in. The three counts have 54 combinations."""
-
-    tries = 1000
-
-    def draw(self):
-        chance = np.random.RandomState(self.seed)
-
-        def column(values):
-            repeats = chance.choice(values, 12 - len(values))
-            return chance.permutation([*values, *repeats]).tolist()
-
-        order = EDUCATION[: chance.randint(4, 7)]
-        incomes = chance.choice(range(25, 125, 5), chance.randint(5, 11), replace=False)
-        table = {
-            "owns_home": column(["yes", "no"]),
-            "job": column(JOBS[: chance.randint(4, 7)]),
-            "education": column(order),
-            "income": column(incomes),
-        }
-        return {"applicants": pd.DataFrame(table), "education_order": order}
-
-    def distinct(self):
-        return {"the numbers of splits": self.data.applicants.nunique()}
-
-    def facts(self):
-        jobs = ", ".join(sorted(set(self.data.applicants["job"])))
-        return {"jobs": jobs, "education_ladder": ", ".join(self.data.education_order)}
 
 
 class Stairs(Draw):
@@ -118,12 +86,14 @@ class Titanic(Draw):
         rule, small, medium, full = self.data.cut_backs["held out"]
         return full + 2 <= rule < min(small, medium) and rule + 2 <= max(small, medium)
 
-    @lesson("A pruned tree is the cheapest, and each rival ties with the one rule at its own price")
-    def prices_are_told_apart(self):
-        s = self.solution
-        if s._leaves[0] != 2 or not all_apart(s._leaves, 1):
-            return False
-        return s._costs.argmin() in (1, 2) and all_apart(s._costs, 0) and all_apart(s._ties, 0.3)
+    @property
+    def costs(self):
+        return self.data.cut_backs["mistakes"] + self.data.price * self.data.cut_backs["leaves"]
+
+    @lesson("The one rule has two leaves, and one of the pruned trees is the cheapest")
+    def a_pruned_tree_is_kept(self):
+        is_pruned = self.costs.idxmin() in ("small", "medium")
+        return self.data.cut_backs["leaves"].iloc[0] == 2 and is_pruned and self.costs.is_unique
 
     @lesson("Of hundreds of splits, and far fewer than rows, the one on sex is the best by far")
     def sex_comes_first(self):
@@ -164,13 +134,14 @@ class Titanic(Draw):
         plain, sampled = figures.first_columns(self.solution.offers, *self.training).loc["female"]
         return plain == 100 and 26 <= sampled <= 40
 
-    def distinct(self):
-        return {"the prices of pruning": [self.solution.lowest_cost, self.solution.break_even]}
-
     def facts(self):
         cuts = self.data.cut_backs
         rows = ["Leaves", *cuts["leaves"]], ["Training mistakes", *cuts["mistakes"]]
-        return {"cuts_table": markdown_table(["", *cuts.index], *rows)}
+        return {
+            "cuts_table": markdown_table(["", *cuts.index], *rows),
+            "cut_costs": "{}, {}, {} and {}".format(*self.costs),
+            "cut_kept": self.costs.idxmin(),
+        }
 
 
 class Cancer(Draw):
@@ -232,13 +203,14 @@ class Scratch(Draw):
 
 
 class Toy(Draw):
-    """Five trees and a few rows, for OOB on paper. Like a full tree, each knows its own bag."""
+    """Five trees and five rows, for OOB on paper. Like a full tree, each knows its own bag."""
 
     tries = 100_000  # most cost microseconds
 
     def draw(self):
         chance = np.random.RandomState(self.seed)
-        rows = int(chance.randint(7, 9))
+        # Five rows give only three answers. A rare larger toy lets further sections differ.
+        rows = 5 if chance.rand() < 0.95 else int(chance.randint(6, 9))
         classes = chance.permutation(rows) % 2
         bags = np.sort(chance.randint(rows, size=(5, rows)))
         votes = classes ^ (self.missed(bags) & (chance.rand(5, rows) < 0.35))
@@ -257,14 +229,13 @@ class Toy(Draw):
         voters, ayes = missed.sum(axis=0), (missed & right).sum(axis=0)
         if (2 * ayes == voters).any() or (right.sum(axis=0) < 3).any():
             return False
-        oob, fair = self.solution.oob_accuracy, self.solution.fair_votes
+        oob, fair = self.solution.oob_accuracy, missed.sum()
         slips = [1 - oob, ayes.sum() / fair, 1, right.mean(), ayes.sum() / right.size]
         slips += [np.mean(ayes == voters), np.mean(ayes / voters)]
-        is_clear = all(abs(slip - oob) > 0.025 for slip in slips)
-        return oob > 0.4 and is_clear and len(voters) < fair != right.size / 2
+        return oob >= 0.4 and all_apart([oob, *slips], 0.02)
 
     def distinct(self):
-        return {"the toy forest's answers": [self.solution.fair_votes, self.solution.oob_accuracy]}
+        return {"the toy forest's accuracy": self.solution.oob_accuracy}
 
     def facts(self):
         toy = self.data.toy

@@ -15,7 +15,7 @@ ERRORS = [
     (
         "KeyError|not in index",
         "labels for positions",
-        "Did you pick rows by position? Plain square brackets look for columns, or for index labels.",
+        "Did you pick rows by position, with `.iloc`? Plain square brackets look for columns, or for index labels.",
     ),
     (
         "tree_says\\(\\) (missing|takes)",

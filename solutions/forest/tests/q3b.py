@@ -9,8 +9,6 @@ hints = [
 
 @test_case()
 def by_hand(env):
-    tip = "For each tree, count the row numbers that its bag lacks. Add those counts up."
-    expect_number(env, "fair_votes", tip=tip)
     tip = (
         "For each row, take the majority of the trees that missed it. What share of rows is right?"
     )
