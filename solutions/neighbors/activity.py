@@ -12,7 +12,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Distance | 2. Choosing k | 3. Limits | 4. Costs | 5. Leaks | 6. Your own |
 # |---|---|---|---|---|---|---|
-# | 5 min | 12 min | 12 min | 8 min | 6 min | 7 min | 10 min |
+# | 5 min | 14 min | 11 min | 5 min | 6 min | 9 min | 10 min |
 
 # %%
 import numpy as np
@@ -25,7 +25,7 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. Which customers are most alike? (12 minutes)
+# ## Part 1. Which customers are most alike? (14 minutes)
 #
 # The **Euclidean distance** between rows $a$ and $b$ is $\sqrt{\sum_j (a_j - b_j)^2}$, where $j$
 # runs over the columns.
@@ -98,7 +98,7 @@ grader.predict("the neighbors that survive scaling", guess)
 show.who_is_near()
 
 # %% [markdown]
-# ## Part 2. How many neighbors should vote? (12 minutes)
+# ## Part 2. How many neighbors should vote? (11 minutes)
 #
 # Your section has its own 398 breast tumours for training, with 30 measurements each (Wolberg,
 # Mangasarian and Street). Another 171 are **held out** for a final test, so they must not help to
@@ -127,7 +127,7 @@ her_scores = her_curve(X_train, y_train, KS)
 
 # %% [markdown]
 # Find the fault, and write a fair version. Keep her kind of scaler, her classifier and her folds.
-# You may want `make_pipeline`, which chains steps into one model.
+# You may want `make_pipeline(first_step, second_step)`, which chains two steps into one model.
 
 
 # %%
@@ -166,10 +166,9 @@ show.k_curves()
 # Use the labels on the fair curve. Small gaps are luck, so count every k within **one point** of the
 # best score as tied with it.
 #
-# - `steady_k`: of those tied, which has the lowest **variance**? Its predictions would change least
-#   if it got other training rows.
-# - `overstated_points`: suppose that you scored k = 1 on the very rows that it stores. By how many
-#   points would that beat its fair score? Reason it out, to one decimal.
+# `steady_k`: of those tied, which k gives the **model** with the lowest **variance**? That is the
+# model whose predictions would change least if it got other training rows. It has nothing to do with
+# how flat the curve is.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -177,7 +176,6 @@ _percents = np.round(100 * np.array(k_scores), 1)
 _tied = np.array(KS)[_percents >= _percents.max() - 1]
 # END SOLUTION
 steady_k = _tied.max()  # SOLUTION
-overstated_points = 100 - _percents[0]  # SOLUTION
 
 # %%
 grader.check("q2b")
@@ -186,7 +184,7 @@ grader.check("q2b")
 show.what_k_trades()
 
 # %% [markdown]
-# ## Part 3. What if nothing is near? (8 minutes)
+# ## Part 3. What if nothing is near? (5 minutes)
 #
 # ### q3a. The cube that holds 1%
 #
@@ -215,35 +213,6 @@ grader.predict("5-NN among 1,000 noise columns", guess)
 
 # %%
 show.many_columns()
-
-# %% [markdown]
-# ### q3b. A very large apartment
-#
-# To predict a number, k-NN takes the mean over the neighbors, and a tree takes the mean over the
-# training rows in a leaf. Both learn rent from area, on these eight (invented) apartments.
-
-# %%
-apartments = grader.load("apartments")
-apartments  # area in square metres, rent in dollars a month
-
-# %% [markdown]
-# On paper, to the nearest dollar: what rent does each predict for **200 square metres**?
-#
-# - `knn_rent`: k-NN with k = 3;
-# - `tree_rent`: a tree that is grown until each apartment has its own leaf.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_rents = apartments.sort_values("area")["rent"].to_numpy()
-# END SOLUTION
-knn_rent = _rents[-3:].mean()  # SOLUTION
-tree_rent = _rents[-1]  # SOLUTION
-
-# %%
-grader.check("q3b")
-
-# %%
-show.beyond_the_data()
 
 # %% [markdown]
 # ## Part 4. What does a mistake cost? (6 minutes)
@@ -278,17 +247,13 @@ flip_price = (_alarms[2] - _alarms[1]) / (_missed[1] - _missed[2])  # SOLUTION
 grader.check("q4a")
 
 # %% [markdown]
-# **Predict:** of all the rules, from 1 vote to 15, which makes the fewest mistakes in total?
-
-# %%
-guess = 8  # SOLUTION
-grader.predict("the votes needed by the most accurate rule", guess)
+# Here are all the rules, from 1 vote to 15.
 
 # %%
 show.every_rule()
 
 # %% [markdown]
-# ## Part 5. Too good to be true? (7 minutes)
+# ## Part 5. Too good to be true? (9 minutes)
 #
 # From what is known **at boarding**, who will survive the Titanic? Here are 1,043 passengers
 # (Harrell and Cason, Vanderbilt). A colleague adds columns `A` to `F` from an archive that has lost
@@ -318,7 +283,7 @@ everything.head(3)
 # ### q5a. Find the leak
 #
 # A **leak** is a column that could only be filled in once the outcome was known. The archive has at
-# least one. Design your own experiments with `accuracy_with`.
+# least one. Design your own experiments with `accuracy_with`. `list(everything)` gives the names.
 #
 # - `leaks`: a list of the names of all the leaks, each in quotes;
 # - `honest_percent`: the tree's accuracy on every column of `everything` that it may fairly use.
@@ -343,7 +308,8 @@ show.one_question_each()
 #
 # Change the tumour data so that scaled 5-NN and a forest of voting trees react differently. You
 # might repeat a weak column many times, flip some training labels, or type absurd values into one
-# row. An honest surprise is worth as much as a success.
+# row. An honest surprise is worth as much as a success. In the labels, 0 is malignant and 1 is
+# benign.
 #
 # **Our change, and what we predict:**
 #
@@ -386,9 +352,9 @@ show.own_change(my_train, my_labels, my_test)
 #
 # <details><summary><b>Open this when you have finished</b></summary>
 #
-# 1. k-NN is only as good as its distance. Scale the columns, and leave out useless ones.
+# 1. k-NN is only as good as its distance. Scale the columns.
 # 2. Whatever learns from data belongs inside the folds. Choose k there, never on held-out rows.
-# 3. Neighbors and trees only average what they have seen, so they cannot extrapolate.
+# 3. With many useless columns, no row is near. Leave them out.
 # 4. Before you trust a score, ask what each mistake costs, and when each column becomes known.
 # </details>
 #
@@ -396,6 +362,18 @@ show.own_change(my_train, my_labels, my_test)
 #
 # Out of time? Skip to the last cell.
 #
+# **A very large apartment.** To predict a number, k-NN takes the mean over the neighbors, and a tree
+# takes the mean over a leaf. Both learn rent from area, on (invented) apartments of up to 100 square
+# metres. **Predict:** from there to 200 square metres, what will k-NN's predicted rent do?
+
+# %%
+guess = "keep rising"  # SOLUTION
+grader.predict("k-NN past the largest apartment", guess, ["keep rising", "stay level", "fall back"])
+
+# %%
+show.beyond_the_data()
+
+# %% [markdown]
 # **What shapes can a model draw?** Points are labelled by a diagonal, a corner and a disc.
 # **Logistic regression** classifies by a weighted sum of the columns. Which shape will suit it,
 # which a tree, and which k-NN?

@@ -169,9 +169,8 @@ def many_columns(X_train, y_train, X_test, y_test, SEED):
     )
 
 
-@figure("q3b")
+@figure(guess="k-NN past the largest apartment")
 def beyond_the_data(SEED):
-    """On other apartments, so that a group that is stuck cannot read its answers off it."""
     chance = np.random.RandomState(SEED)
     area = chance.uniform(25, 100, (30, 1))
     rent = 200 + 8 * area[:, 0] + chance.normal(0, 40, 30)
@@ -186,7 +185,7 @@ def beyond_the_data(SEED):
     ):
         ax.plot(grid, model.fit(area, rent).predict(grid), line, color=colour, label=name)
     ax.scatter(area, rent, 14, "black", zorder=3)
-    ax.set(title="Thirty apartments in a cheaper town", xlabel="Area (square metres)")
+    ax.set(title="Thirty apartments", xlabel="Area (square metres)")
     ax.set_ylabel("Rent (dollars a month)")
     ax.legend(loc="upper left", frameon=False, fontsize=10)
     return Seen(
@@ -194,11 +193,12 @@ def beyond_the_data(SEED):
         "tree and the forest are flat.",
         "k-NN, trees and forests only average rents that they have seen, so none can extrapolate. "
         "The straight line carries on, though nothing in the data says that it is right to.",
-        ask="How could k-NN warn you that a case is unlike any that it has seen?",
+        "stay level",
+        "How could k-NN warn you that a case is unlike any that it has seen?",
     )
 
 
-@figure("q4a", guess="the votes needed by the most accurate rule")
+@figure("q4a")
 def every_rule(rule_mistakes):
     _, ax = panels(size=(6, 4.2))
     votes, missed, alarms = rule_mistakes.index, rule_mistakes["missed"], rule_mistakes["alarms"]
@@ -214,8 +214,7 @@ def every_rule(rule_mistakes):
         "Each step trades false alarms for missed tumours, and bars that differ by one or two may be "
         "luck. Accuracy prices both mistakes alike. When a miss costs ten, a rule with more "
         "mistakes is cheaper. No data can set that price: doctors and patients must.",
-        float((missed + alarms).idxmin()),
-        "Who should decide what a miss costs? Would a patient say ten?",
+        ask="Who should decide what a miss costs? Would a patient say ten?",
     )
 
 

@@ -131,11 +131,6 @@ class Cancer(Draw):
         is_clear = 0.05 < behind[at] < 0.85 and behind[at + 1 :].min(initial=9) > 1.15
         return is_clear and len(s._tied) >= 3 and behind[0] > 1.15 and behind[-1] > 5
 
-    @lesson("The gap at k = 1 cannot be taken for another gap")
-    def slips_are_told_apart(self):
-        s = self.solution
-        return abs(s.overstated_points - (s._percents.max() - s._percents[0])) > 0.5
-
     @lesson("Her fault moves the curve, by under a point; with no scaler it peaks 2 points lower")
     def scaling_matters_more(self):
         s = self.solution
@@ -156,8 +151,7 @@ class Cancer(Draw):
         return self.extra_loss(changed) > 1
 
     def distinct(self):
-        s = self.solution
-        return {"the readings of the k curve": [s.steady_k, round(s.overstated_points, 1)]}
+        return {"the steadiest k": int(self.solution.steady_k)}
 
     def facts(self):
         return {"scaled_accuracy": f"{self.as_given['Scaled 5-NN']:.1f}%"}
@@ -177,29 +171,6 @@ class Cube(Draw):
 
     def distinct(self):
         return {"the cube's number of columns": self.data.cube_columns}
-
-
-class Apartments(Draw):
-    """Invented rents, near a straight line, in no order."""
-
-    tries = 3000  # each costs a millisecond
-
-    def draw(self):
-        chance = np.random.RandomState(self.seed)
-        area = chance.permutation(np.arange(25, 105, 10) + chance.randint(0, 8, 8))
-        rent = (600 + 14 * area + chance.normal(0, 110, 8)).round(-1)
-        return {"apartments": pd.DataFrame({"area": area, "rent": rent}).astype("int64")}
-
-    @lesson("The largest apartment is not the dearest, and each slip gives a different number")
-    def slips_are_told_apart(self):
-        s = self.solution
-        rents, listed = s._rents, self.data.apartments["rent"].to_numpy()
-        means = [part.mean() for part in (rents, rents[:3], rents[-2:], listed[-3:])]
-        is_odd = s.tree_rent < rents.max() and s.tree_rent != listed[-1]
-        return is_odd and all_apart([*rents[-3:], s.knn_rent, *means], 5)
-
-    def distinct(self):
-        return {"the predicted rents": [self.solution.knn_rent, self.solution.tree_rent]}
 
 
 class Rules(Draw):
@@ -231,12 +202,6 @@ class Rules(Draw):
         costs = [*s._costs, swapped.min(), swapped[1], 10 * missed[1], 10 * missed[2]]
         prices = [s.flip_price, far, alarms[2] / missed[2], (s._costs[2] - alarms[1]) / missed[1]]
         return s.lowest_cost not in costs[3:] and all_apart(costs[:3], 0) and all_apart(prices, 0.3)
-
-    @lesson("One rule makes the fewest mistakes, and it is not the cheapest")
-    def one_most_accurate(self):
-        missed, alarms = (column for _, column in self.data.rule_mistakes.items())
-        errors, costs = missed + alarms, 10 * missed + alarms
-        return (errors == errors.min()).sum() == 1 and costs[errors.idxmin()] > costs.min()
 
     def distinct(self):
         return {"the cost and the price": [self.solution.lowest_cost, self.solution.flip_price]}

@@ -9,6 +9,39 @@ hints = [
     "Index `y` with those positions to get the voters' labels. Their mean is the share that votes 1.",
 ]
 
+ERRORS = [
+    (
+        "indices must be of integer|only integers, slices",
+        "values for positions",
+        "Did you index with distances, or other decimals? Looking up rows takes their positions.",
+    ),
+    (
+        r"index -?\d+ is out of bounds",
+        "not a position",
+        "Did you index with something other than positions in that array, such as distances or rows?",
+    ),
+    (
+        "AxisError",
+        "no such axis",
+        "Did you name an axis that is not there? A table has axes 0 and 1, and a single row only 0.",
+    ),
+    (
+        "arrays can be converted to Python scalars",
+        "an array for one number",
+        "Did you give a whole array to something that takes one number, such as `math.sqrt` or `int`?",
+    ),
+    (
+        "ndarray' object has no attribute",
+        "not a method of arrays",
+        "Did you use a method of pandas or of lists? These are numpy arrays, with `.sum()` and `.mean()`.",
+    ),
+    (
+        "'list' object has no attribute|only integer scalar arrays",
+        "a list, not an array",
+        "Did you use a list as if it were an array, or an array as one position? `np.array` converts a list.",
+    ),
+]
+
 X = np.array([[7, 3, 7], [6, 2, 0], [1, 4, 6], [1, 8, 3], [0, 8, 1], [0, 6, 0], [7, 9, 5]])
 
 
@@ -29,7 +62,8 @@ def seven_rows(env):
         "Is there one distance for each row? And do you look up the labels by the positions of the "
         "`k` nearest, not by their distances or their rows?"
     )
-    expect_call(env, "knn", X, np.array([1, 1, 1, 1, 1, 1, 0]), np.array([5, 3, 1]), 3, tip=tip)
+    labels, point = np.array([1, 1, 1, 1, 1, 1, 0]), np.array([5, 3, 1])
+    expect_call(env, "knn", X, labels, point, 3, tip=tip, errors=ERRORS)
 
 
 @test_case()
@@ -47,13 +81,13 @@ def votes(env):
         ([0], 1),
     ):
         on = f"12 rows, with k = {len(labels)} and the nearest labelled {labels},"
-        expect_call(env, "knn", *placed(labels, others), on=on, tip=tip)
+        expect_call(env, "knn", *placed(labels, others), on=on, tip=tip, errors=ERRORS)
     for winner in (1, 0):
         on = f"a close vote, which label {winner} wins by 51 to 50,"
         labels = [winner, 1 - winner] * 50 + [winner]
-        expect_call(env, "knn", *placed(labels, 1 - winner, 120), on=on, tip=tip)
+        expect_call(env, "knn", *placed(labels, 1 - winner, 120), on=on, tip=tip, errors=ERRORS)
     on = "12 rows, one of them identical to `point`,"
-    expect_call(env, "knn", *placed([1, 0, 0], 1, nearest=0), on=on, tip=tip)
+    expect_call(env, "knn", *placed([1, 0, 0], 1, nearest=0), on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()

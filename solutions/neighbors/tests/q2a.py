@@ -4,8 +4,38 @@ hints = [
     "Two things in her code learn from rows. Which rows does each of them get to see?",
     "`cross_val_score` fits the model that it is given afresh for each fold. So whatever learns "
     "must be inside that model, and the table must arrive untouched.",
-    "`make_pipeline(first, second)` takes two new steps, each with its own brackets, in the order "
-    "in which the rows pass through them.",
+    "Give `make_pipeline` two new steps, each with its own brackets, in the order in "
+    "which the rows pass through them.",
+]
+
+ERRORS = [
+    (
+        "no scoring is specified|intermediate steps|Last step of Pipeline|no attribute 'score'",
+        "steps out of place",
+        "Is the classifier the last step of the model that you score? Give the steps in the order in "
+        "which rows pass through them, with commas between, and not in a list.",
+    ),
+    (
+        r"make_pipeline\(\) got an unexpected",
+        "a setting given to the pipeline",
+        "Did you name the steps, or give a setting to `make_pipeline`? It takes just the steps, each "
+        "with its own settings.",
+    ),
+    (
+        "'n_neighbors' parameter|fits failed",
+        "a step cannot be fitted",
+        "Is each step a scaler or a classifier, not a table? And does the classifier get one k at a time?",
+    ),
+    (
+        r"'estimator' parameter|cross_val_score\(\) (missing|takes)|missing a required argument",
+        "arguments out of place",
+        "Does `cross_val_score` get one model, then the table, then the labels, as in her code?",
+    ),
+    (
+        "object is not callable",
+        "a model called",
+        "Did you put brackets after something that is already made, such as a step or the pipeline?",
+    ),
 ]
 
 UNITS = [1, 1000, 0.01, 30]
@@ -20,7 +50,8 @@ def practice(env):
         "Does `cross_val_score` get one model that first scales and then classifies, with the "
         "untouched `X` and `y`? Return one mean for each k."
     )
-    expect_call(env, "fair_curve", X * UNITS, y, [3, 1, 11, 7], on="a practice table", tip=tip)
+    ks, on = [3, 1, 11, 7], "a practice table"
+    expect_call(env, "fair_curve", X * UNITS, y, ks, on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()

@@ -38,7 +38,11 @@ def the_columns(env):
     expect_that(
         named <= telling,
         "`leaks` has a column that was known at boarding.",
-        "Did you list the columns to keep, or one that only helps a little? Try each on its own.",
+        "Did you list more than the leaks? A column may help a little and be honest. Try each on "
+        "its own."
+        if named & telling
+        else "Did you pick a column that only helps a little, or list the ones to keep? Try each "
+        "on its own.",
         "an honest column accused",
     )
     expect_that(
