@@ -316,8 +316,8 @@ show.three_importances()
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
 # Invent new columns that make one of the three measures mislead in another way. You might try a
-# noisy copy of `age`, five copies of `fare`, or a column that gives away the outcome in the training
-# rows only. An honest surprise is worth as much as a success.
+# noisy copy of `age`, five copies of `fare`, or a column that is the outcome in the training rows
+# and noise in the rest. An honest surprise is worth as much as a success.
 #
 # **Our trick, and what we predict:**
 #

@@ -41,7 +41,7 @@ ATTEMPTS = [
     Mistake("q1b", "no one minus", edit(GINI, "(shares**2).sum()"),
         "Did you stop at the sum of the squared shares? A child's Gini is one minus that."),
     Mistake("q1b", "not squared", edit("shares**2", "shares"),
-        "Are the shares squared before they are added? Unsquared, they always add up to one."),
+        "Did you add the shares up before squaring them, or not square them? They always add up to one: square each first."),
     Mistake("q1b", "counts, not shares", edit("shares**2", "np.array(counts)**2"),
         "Did you square the counts? Divide each by the child's total first."),
     Mistake("q1b", "unweighted mean", edit(TERM, GINI, returns="total / len(children)"),

@@ -54,7 +54,7 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
         f"and cross-validated percentages are {'; '.join(rows)}.",
         "A deep tree grows leaves just for the wrong labels, and those leaves then mislabel new "
         "patients. That is overfitting, or high variance, and training accuracy cannot show it. "
-        "(Cross-validation scores low, since its folds have flipped labels too.)",
+        "(Flipped labels count against the other two curves, so the held-out one can lie above both.)",
         train[-1],
         "Could a tree reach 100% on labels that were all coin tosses?",
     )
@@ -93,7 +93,7 @@ def why_voting_pays():
     return Seen(
         "",
         "Hiding features makes each tree worse, but it makes the trees less alike, so more of "
-        "their mistakes are outvoted. Here the two effects cancel, to within two points.",
+        "their mistakes are outvoted. So the forest stays within two points, though its trees get worse.",
     )
 
 
@@ -145,7 +145,7 @@ def three_importances(decoy, passengers, survived, passengers_test, survived_tes
     return Seen(
         alt,
         "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
-        "to memorise, which fools the training shuffle too. Only held out does it earn nothing. "
+        "to memorise, which fools the training shuffle too. The held-out shuffle is not fooled. "
         "(A bar below zero means that shuffling helped.) `fare` and `age` are flattered in the same way. No importance has a sign or shows a cause: it says only what this model leans on.",
         "training",
         "Which of the three charts would you show to a historian?",

@@ -9,7 +9,7 @@ hints = [
 
 @test_case()
 def readings(env):
-    tip = "Which curve can compare the depths fairly without using up the held-out rows?"
+    tip = "Choose where one curve peaks, not where curves meet. Which can do that without using up the held-out rows?"
     expect_number(env, "chosen_depth", tip=tip)
     tip = "At your depth, which curve is scored on unseen rows whose labels are correct?"
     expect_number(env, "promised_percent", within=0.11, tip=tip)
