@@ -39,3 +39,8 @@ def test_a_bootstrap_misses_37_percent():
 
 def test_no_tree_is_counted_as_agreeing_with_itself():
     assert FIGURES["agreement"](np.array([[0, 1, 1, 0], [0, 1, 0, 0]])) == pytest.approx(0.75)
+
+
+def test_feature_sampling_offers_the_start_of_the_shuffle():
+    loans = pd.DataFrame(columns=["home_owner", "marital_status", "income"])
+    assert solved().columns_on_offer(loans, [2, 0, 1], 2) == {"income", "home_owner"}

@@ -11,7 +11,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Splits | 2. A tree | 3. Bagging | 4. Columns | 5. The forest | 6. Your own |
 # |---|---|---|---|---|---|---|
-# | 5 min | 6 min | 16 min | 12 min | 7 min | 3 min | 10 min |
+# | 5 min | 7 min | 18 min | 11 min | 7 min | 2 min | 10 min |
 
 # %%
 import json
@@ -23,12 +23,13 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. Which question should a tree ask? (6 minutes)
+# ## Part 1. Which question should a tree ask? (7 minutes)
 #
 # ### q1a. The best split
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt), with
-# label 1 for a survivor. Run the two helpers, and use them to search for the best first question.
+# label 1 for a survivor. Use the two helpers to find the best first question; you need only their
+# first lines. A lower `weighted_gini` is better.
 #
 # *Syntax:* a comparison such as `X["age"] > 60` gives a **mask**, with True or False for each row.
 
@@ -81,7 +82,7 @@ grader.check("q1a")
 show.split_search()
 
 # %% [markdown]
-# ## Part 2. How do splits become a tree? (16 minutes)
+# ## Part 2. How do splits become a tree? (18 minutes)
 #
 # A tree is either a **leaf**, which is just a class, or a question with a smaller tree on each side.
 # We keep a question in a dict. Rows at or below its threshold go left:
@@ -175,7 +176,7 @@ def classify(tree, row):
 grader.check("q2b")
 
 # %% [markdown]
-# ## Part 3. What if many trees vote? (12 minutes)
+# ## Part 3. What if many trees vote? (11 minutes)
 #
 # Here are 398 breast tumours for training (Wolberg, Mangasarian and Street): class 0 is malignant,
 # and 1 benign. **Bagging** gives each tree its own **bag**, or bootstrap sample: 398 random draws
@@ -201,7 +202,8 @@ print("The first bag begins", bags[0][:12])
 #
 # *Syntax:* `.iloc[positions]`, as in `X.iloc[[3, 0, 3]]`, picks rows of a DataFrame or Series by position.
 #
-# *Syntax:* `table.max(axis=0)` gives one result for each column of an array; `sum` and `mean` take `axis` too.
+# *Syntax:* an array's summaries take an `axis`, as in `table.std(axis=...)`. It is the direction that
+# they collapse, 0 or 1.
 
 
 # %%
@@ -236,28 +238,6 @@ grader.predict("the rows that a bag misses", guess)
 show.bags_and_votes()
 
 # %% [markdown]
-# ### q3b. A test for free, on paper
-#
-# The **out-of-bag (OOB) accuracy** tests a forest on its own training rows. To keep that fair, each
-# row is decided by a vote of only the trees that never saw it. Here is a toy forest, with each
-# tree's prediction for each row.
-#
-# {{ oob_table }}
-#
-# `oob_accuracy`: what share of the rows come out right? Give two decimals, or a fraction.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_toy = grader.load("toy")
-_out = np.array([[row not in bag for row in range(len(bag))] for bag in _toy["bags"]])
-_right = np.equal(_toy["votes"], _toy["classes"])
-# END SOLUTION
-oob_accuracy = np.mean(np.average(_right, axis=0, weights=_out) > 0.5)  # SOLUTION
-
-# %%
-grader.check("q3b")
-
-# %% [markdown]
 # ## Part 4. What makes a forest random? (7 minutes)
 #
 # A **random forest** is bagging with one more step, **feature sampling**. At every split it shuffles
@@ -265,20 +245,20 @@ grader.check("q3b")
 #
 # ### q4a. The columns on offer
 #
-# Offer the first `k` columns of a shuffle. Deep in a tree few rows are left, so pass over any column
-# that has no legal split in those rows: it must not use up a place.
+# We do the shuffling, and you make the offer.
+#
+# *Syntax:* `X.columns[2]` is the name of the column at position 2.
 
 
 # %%
 def columns_on_offer(X, order, k):
-    """The names of the first k columns, in the shuffled order, that can split the rows of X.
+    """A list or set of the names of the k columns that come first in the shuffle.
 
     X is a DataFrame. `order` lists its columns' positions: [2, 0, 1] puts the third one first.
-    Returns a list or a set, with fewer than k names if fewer columns will do.
     """
     # BEGIN SOLUTION
-    usable = [name for name in X.columns[order] if X[name].nunique() > 1]
-    return set(usable[:k])
+    shuffled = [X.columns[position] for position in order]
+    return set(shuffled[:k])
     # END SOLUTION
 
 
@@ -301,11 +281,10 @@ if grader.ready("q4a"):
 show.first_questions()
 
 # %% [markdown]
-# ## Part 5. Does your forest work? (3 minutes)
+# ## Part 5. Does your forest work? (2 minutes)
 #
-# There is nothing to write here. The cell below joins **your** `grow`, `classify`, `bagging` and
-# `columns_on_offer`. It compares one tree, 15 bagged trees, and a forest of 15 with `k = 3`. All are
-# grown on 200 tumours with ten measurements, and tested on 369 more. You need not read the cell.
+# Run this cell without reading it. It joins **your** four functions from Parts 2 to 4, and compares
+# one tree, 15 bagged trees, and a forest of 15 with `k = 3`, on tumours with ten measurements.
 
 # %%
 tumours, diagnoses, new_tumours = grader.load("tumours", "diagnoses", "new_tumours")
@@ -388,7 +367,7 @@ show.own_forest(my_bags, my_setting)
 #
 # 1. A tree tries every split, takes the best, and does the same again on each side.
 # 2. A tree is a question with a smaller tree on each side. To predict, follow one path to a leaf.
-# 3. Bagged trees outvote each other's mistakes, and the rows that they miss test them for free.
+# 3. Each bag misses about 37% of the rows, so bagged trees differ, and outvote each other's mistakes.
 # 4. Feature sampling makes the trees differ more. Measure what that gains; do not assume it.
 # </details>
 #
@@ -455,7 +434,25 @@ show.ways_to_prune()
 show.instability()
 
 # %% [markdown]
-# **Are more trees always better?** Suppose that one tree's estimate for a patient has variance
+# **Can a forest test itself?** Its **out-of-bag (OOB) accuracy** uses the training rows, but decides
+# each by a vote of only the trees that never saw it. Here are three trees' predictions. What is their
+# OOB accuracy? What would you get if every tree voted?
+#
+# | Tree | Rows in its bag | Row 0 | Row 1 | Row 2 | Row 3 |
+# |---|---|---|---|---|---|
+# | A | 0 0 1 1 | 0 | 1 | 1 | 1 |
+# | B | 1 2 2 3 | 0 | 1 | 0 | 1 |
+# | C | 0 2 3 3 | 0 | 0 | 0 | 1 |
+# | **True class** | | **0** | **1** | **0** | **1** |
+#
+# <details><summary>Answer</summary>
+#
+# 50%. Only B may vote on row 0, only C on row 1, and only A on rows 2 and 3, so rows 1 and 2 come out
+# wrong. With every tree voting you would get a flattering 100%, as each knows its own bag by heart.
+# </details>
+#
+# **Are more trees always better?**
+# Suppose that one tree's estimate for a patient has variance
 # $\sigma^2$ over new training sets, and that two trees' estimates have correlation $\rho$. The
 # average of $B$ trees then has variance $\rho\sigma^2 + (1 - \rho)\sigma^2 / B$. What is left as $B$
 # grows?

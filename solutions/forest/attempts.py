@@ -6,7 +6,6 @@ GLOBAL = "whatever it is passed"
 KEEP, MASK = "best, lowest = (column, threshold), score", "X[column] <= threshold"
 VALUE, LOOP = 'row[tree["column"]]', "while isinstance(tree, dict):"
 SHARES = "votes.mean(axis=0)"
-AYES, VARIES = "(_right & _out).sum(axis=0)", "X[name].nunique() > 1"
 RECURSIVE = """def classify(tree, row):
     if {leaf}:
         return tree
@@ -17,12 +16,9 @@ RECURSIVE = """def classify(tree, row):
 COLLECT = """def columns_on_offer(X, order, k):
     names = []
     for position in order:
-        if len(set(X.iloc[:, position])) == 1:
-            {constant}
         names.append(X.columns[position])
         if len(names) == k:
-            return names
-    {end}"""
+            {end}"""
 
 # fmt: off
 ATTEMPTS = [
@@ -50,6 +46,8 @@ ATTEMPTS = [
     Mistake("q1a", "only the score", edit(returns="lowest"), "Did you return the score? Return the pair that earned it."),
     Mistake("q1a", "only the threshold", edit(returns="best[1]"), "Did you keep only the threshold? Keep its column too."),
     Mistake("q1a", "only the column", edit(returns="best[0]"), "Did you keep only the column? Keep its threshold too."),
+    Mistake("q1a", "the pair spread over two names", edit(KEEP, "best, lowest = column, threshold"),
+        "Did you store the column in one variable and the threshold in the other? One should hold the whole pair, and the other its score."),
     Mistake("q1a", "arguments swapped", edit(score=f"weighted_gini({MASK}, y)"),
         "Did you swap the two things that `weighted_gini` takes? The labels come first."),
     Mistake("q1a", "the column scored", edit("weighted_gini(y,", "weighted_gini(X[column],"),
@@ -153,41 +151,23 @@ ATTEMPTS = [
     Right("q3a", "True and False", edit(returns="2 * votes.sum(axis=0) > len(bags)")),
     Right("q3a", "rounded", edit(returns="pd.DataFrame(votes).mean().round()")),
 
-    Mistake("q3b", "every tree votes", edit(oob_accuracy="1"), "Did you let every tree vote? Cross out the predictions for rows in the bag first."),
-    Mistake("q3b", "votes, not rows", edit(oob_accuracy="_right[_out].mean()"), "Did you score single predictions? Take each row's majority first, then count rows."),
-    Mistake("q3b", "the whole table", edit(oob_accuracy="_right.mean()"), "Did you score every prediction in the table? Use the fair ones, and decide each row by their vote."),
-    Mistake("q3b", "fair hits over the whole table", edit(oob_accuracy="(_right & _out).mean()"), "Did you divide by the size of the table? Decide each row, and count rows."),
-    Mistake("q3b", "all must agree", edit(oob_accuracy=f"np.mean({AYES} == _out.sum(axis=0))"), "Did you fail a row for one wrong vote? The majority decides."),
-    Mistake("q3b", "shares averaged", edit(oob_accuracy=f"np.mean({AYES} / _out.sum(axis=0))"), "Did you give a row part marks? After the vote it is right or wrong."),
-    Mistake("q3b", "the error", edit("> 0.5", "< 0.5"), "Did you count the rows that come out wrong?"),
-    Mistake("q3b", "a count", edit("np.mean", "np.sum"), "Did you stop at the number of right rows? Give their share."),
-    Wrong("q3b", "a percentage", edit("np.mean", "100 * np.mean"), "looks like a percentage"),
-    Right("q3b", "two decimals", edit("np.mean(", "round(np.mean(", "> 0.5)", "> 0.5), 2)")),
-    Right("q3b", "rows counted", edit(oob_accuracy=f"sum(2 * {AYES} > _out.sum(axis=0)) / _out.shape[1]")),
-
-    Mistake("q4a", "none passed over", edit(VARIES, "True"), "Did you offer a column that holds one value? It has no legal split."),
-    Mistake("q4a", "cut before the test", edit("[order]", "[order[:k]]"), "Did you take `k` columns first, and drop some after? One that is passed over uses up no place."),
-    Mistake("q4a", "order not used", edit("X.columns[order]", "X.columns"), "Did you go through the columns in the table's order? Follow `order`."),
-    Mistake("q4a", "order not used, none passed over", edit(returns="list(X.columns[:k])"), "Did you take the table's first columns? Follow `order`, and test each column."),
-    Mistake("q4a", "order read as ranks", edit("[order]", "[np.argsort(order)]"), "Did you read `order` as each column's rank? Its first item is the position of the first column to try."),
-    Mistake("q4a", "names sorted first", edit("usable[:k]", "sorted(usable)[:k]"), "Did you sort the names before you cut the list? That loses the shuffle."),
-    Mistake("q4a", "positions", edit(returns="[list(X).index(name) for name in usable[:k]]"), "Did you return positions? Give the columns' names."),
-    Mistake("q4a", "k not used", edit("[:k]", ""), "Did you offer every usable column? Stop at `k`."),
+    Mistake("q4a", "order not used", edit("in order", "in range(len(order))"), "Did you go through the columns in the table's order? Follow `order`."),
+    Mistake("q4a", "order read as ranks", edit("in order", "in np.argsort(order)"), "Did you read `order` as each column's rank? Its first item is the position of the first column to offer."),
+    Mistake("q4a", "names sorted first", edit("shuffled[:k]", "sorted(shuffled)[:k]"), "Did you sort the names before you cut the list? That loses the shuffle."),
+    Mistake("q4a", "positions", edit(returns="order[:k]"), "Did you return positions? Give the columns' names."),
+    Mistake("q4a", "k not used", edit("[:k]", ""), "Did you offer every column? Stop at `k`."),
     Mistake("q4a", "one too many", edit("[:k]", "[:k + 1]"), "Did you stop one column late?"),
     Mistake("q4a", "one too few", edit("[:k]", "[:k - 1]"), "Did you stop one column early?"),
-    Mistake("q4a", "only the first", edit("[:k]", "[:1]"), "Did you stop at the first usable column, or at the first that is not? Carry on until you have `k`."),
+    Mistake("q4a", "only the first", edit("[:k]", "[:1]"), "Did you stop at the first column? Carry on until you have `k`."),
+    Mistake("q4a", "the first left out", edit("[:k]", "[1:k + 1]"), "Did you skip the first item of `order`? Lists count from 0."),
     Mistake("q4a", "the last k", edit("[:k]", "[-k:]"), "Did you take the last columns of the shuffle? Take the first."),
     Mistake("q4a", "those after k", edit("[:k]", "[k:]"), "Did you keep the columns after the first `k`? Look at the colon in your slice."),
-    Mistake("q4a", "two values refused", edit("> 1", "> 2"), "Did you pass over a column with two values? It has a legal split."),
-    Mistake("q4a", "the constant ones", edit("> 1", "== 1"), "Did you keep just the columns that cannot split?"),
-    Mistake("q4a", "only zeros passed over", edit(VARIES, "X[name].any()"), "Did you pass over only columns of zeros? Any single value is as useless."),
-    Mistake("q4a", "counted from 1", edit("[order]", "[np.array(order) - 1]"), "Did you count the positions from 1? They start at 0."),
-    Wrong("q4a", "a position for a name", edit("X.columns[order]", "order"), "by its position"),
-    Wrong("q4a", "the table", edit(returns="X[usable[:k]]"), "Give their names"),
-    Wrong("q4a", "no return at the end", COLLECT.format(constant="continue", end="pass"), "when the loop ends"),
-    Wrong("q4a", "break for continue", COLLECT.format(constant="break", end="return names"), "at the first that is not"),
-    Wrong("q4a", "a global", edit("X[name]", "people_train[name]"), GLOBAL),
-    Right("q4a", "a loop", COLLECT.format(constant="continue", end="return names")),
-    Right("q4a", "an Index", edit(returns="X.columns[order][X.iloc[:, order].nunique() > 1][:k]")),
+    Mistake("q4a", "counted from 1", edit("[position]", "[position - 1]"), "Did you count the positions from 1? They start at 0."),
+    Wrong("q4a", "a position for a name", edit("X.columns[position]", "X[position]"), "by its position"),
+    Wrong("q4a", "the table", edit(returns="X[shuffled[:k]]"), "Give their names"),
+    Wrong("q4a", "one name", edit(returns="shuffled[k - 1]"), "a single name"),
+    Wrong("q4a", "no return", COLLECT.format(end="break"), "return"),
+    Right("q4a", "a loop", COLLECT.format(end="return names")),
+    Right("q4a", "an Index", edit(returns="X.columns[order[:k]]")),
 ]
 # fmt: on

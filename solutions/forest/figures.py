@@ -87,8 +87,10 @@ def your_tree(my_tree):
     return Seen(
         f"Your tree: {_in_words(my_tree)}.",
         "scikit-learn grows this very tree, question for question. Men and women are asked "
-        "different things next, since each side is a new job with its own rows.",
-        ask="Why might a tree keep a split whose two leaves give the same class?",
+        "different things next, since each side is a new job with its own rows. A split may "
+        "have the same class on both sides, because the Gini falls whenever one side is purer "
+        "than the other, even if the majority stays the same.",
+        ask="Would any prediction change if we merged two such leaves?",
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
-from forestlab.authoring.draws import Draw, all_apart, lesson
+from forestlab.authoring.draws import Draw, lesson
 
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 fitted = figures.fitted
@@ -200,47 +200,3 @@ class Scratch(Draw):
 
     def distinct(self):
         return {"the small forest's rows": self.data.tumours}
-
-
-class Toy(Draw):
-    """Five trees and five rows, for OOB on paper. Like a full tree, each knows its own bag."""
-
-    tries = 100_000  # most cost microseconds
-
-    def draw(self):
-        chance = np.random.RandomState(self.seed)
-        # Five rows give only three answers. A rare larger toy lets further sections differ.
-        rows = 5 if chance.rand() < 0.95 else int(chance.randint(6, 9))
-        classes = chance.permutation(rows) % 2
-        bags = np.sort(chance.randint(rows, size=(5, rows)))
-        votes = classes ^ (self.missed(bags) & (chance.rand(5, rows) < 0.35))
-        return {
-            "toy": {"bags": bags.tolist(), "votes": votes.tolist(), "classes": classes.tolist()}
-        }
-
-    @staticmethod
-    def missed(bags):
-        return np.array([[row not in bag for row in range(len(bag))] for bag in bags])
-
-    @lesson("No toy OOB vote is tied, and each slip gives another number")
-    def slips_are_told_apart(self):
-        toy = self.data.toy
-        missed, right = self.missed(toy["bags"]), np.equal(toy["votes"], toy["classes"])
-        voters, ayes = missed.sum(axis=0), (missed & right).sum(axis=0)
-        if (2 * ayes == voters).any() or (right.sum(axis=0) < 3).any():
-            return False
-        oob, fair = self.solution.oob_accuracy, missed.sum()
-        slips = [1 - oob, ayes.sum() / fair, 1, right.mean(), ayes.sum() / right.size]
-        slips += [np.mean(ayes == voters), np.mean(ayes / voters)]
-        return oob >= 0.4 and all_apart([oob, *slips], 0.02)
-
-    def distinct(self):
-        return {"the toy forest's accuracy": self.solution.oob_accuracy}
-
-    def facts(self):
-        toy = self.data.toy
-        header = ["Tree", "Rows in its bag", "Row 0", *range(1, len(toy["classes"]))]
-        trees = zip("ABCDE", toy["bags"], toy["votes"], strict=True)
-        rows = [[name, " ".join(map(str, bag)), *votes] for name, bag, votes in trees]
-        truth = ["**True class**", "", *(f"**{label}**" for label in toy["classes"])]
-        return {"oob_table": markdown_table(header, *rows, truth)}
