@@ -175,7 +175,7 @@ def unseeded(env: Env, call: Call) -> Cause:
         call.function.observe(*call.slot.args).value, outcome.value
     ):
         return "unseeded randomness", (
-            "Something in it is random and has no seed, so every run differs. Use what it is passed: "
+            "Something random in it has no seed, so every run differs. Use what it is passed: "
             "a scikit-learn model takes `random_state=seed`."
         )
     return None
