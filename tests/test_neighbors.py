@@ -10,6 +10,7 @@ from forestlab.authoring.source import read_activity
 from helpers import REPOSITORY
 
 NEIGHBORS = read_activity(REPOSITORY / "solutions/neighbors")
+TEXT = (REPOSITORY / "solutions/neighbors/activity.py").read_text(encoding="utf-8")
 
 
 def answered(question, data):
@@ -18,20 +19,21 @@ def answered(question, data):
     return names
 
 
-@pytest.mark.parametrize(("columns", "side"), [(1, 0.01), (2, 0.1), (10, 0.631), (100, 0.955)])
-def test_the_cube_that_holds_one_percent(columns, side):
-    assert answered("q3a", columns)["cube_side"] == pytest.approx(side, abs=5e-4)
+@pytest.mark.parametrize("columns", [10, 100])
+def test_the_folded_answer_for_the_cube_that_holds_one_percent(columns):
+    assert f"{0.01 ** (1 / columns):.3f} with {columns}" in TEXT.replace("\n# ", " ")
 
 
-def test_income_swamps_age():
-    names = answered("q1a", ([25, 50_000, 1], [58, 52_000, 5]))
-    assert names["distance"] ** 2 == pytest.approx(4_001_105)
-    assert names["income_percent"] == pytest.approx(99.97, abs=0.005)
+def test_the_folded_answer_in_which_income_swamps_age():
+    squares = np.subtract([25, 50_000, 1], [58, 52_000, 5]) ** 2
+    total = squares.sum()
+    assert f"= {total:,}, so the distance is {total**0.5:,.2f}" in TEXT
+    assert f"{squares[1] / total:.2%} of the sum" in TEXT
 
 
 def test_the_price_at_which_the_cheapest_rule_changes():
     mistakes = pd.DataFrame({"missed": [14, 5, 2], "alarms": [1, 14, 71]}, index=[8, 4, 1])
-    names = answered("q4a", mistakes)
+    names = answered("q3a", mistakes)
     assert (names["lowest_cost"], names["flip_price"]) == (64, 19)
 
 

@@ -10,9 +10,9 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # **k-nearest neighbors (k-NN)**. When should you trust it? Work in a group of two or three, at one
 # screen, and swap the typist at each part. No question needs an earlier answer.
 #
-# | Set-up and hand-in | 1. Distance | 2. Choosing k | 3. Limits | 4. Costs | 5. Leaks | 6. Your own |
-# |---|---|---|---|---|---|---|
-# | 5 min | 14 min | 11 min | 5 min | 6 min | 9 min | 10 min |
+# | Set-up and hand-in | 1. Distance | 2. Choosing k | 3. Costs | 4. Leaks | 5. Your own |
+# |---|---|---|---|---|---|
+# | 5 min | 12 min | 14 min | 8 min | 11 min | 10 min |
 
 # %%
 import numpy as np
@@ -25,37 +25,12 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. Which customers are most alike? (14 minutes)
+# ## Part 1. Which customers are most alike? (12 minutes)
 #
 # The **Euclidean distance** between rows $a$ and $b$ is $\sqrt{\sum_j (a_j - b_j)^2}$, where $j$
-# runs over the columns.
+# runs over the columns. Rows (1, 2) and (4, 6) have gaps of 3 and 4, so they are 5 apart.
 #
-# ### q1a. One distance, on paper
-#
-# | | Age (years) | Income (dollars) | Products owned |
-# |---|---|---|---|
-# | Ana | {{ ana_age }} | {{ ana_income }} | {{ ana_products }} |
-# | Ben | {{ ben_age }} | {{ ben_income }} | {{ ben_products }} |
-#
-# Use the numbers as they stand. Type two decimals, or arithmetic such as `(3**2 + 1) / 7`.
-#
-# - `distance`: how far is Ana from Ben?
-# - `income_percent`: what percentage of the **squared** distance comes from income?
-
-# %%
-ana, ben = grader.load("ana", "ben")  # the table's rows, as lists
-# BEGIN SOLUTION NO PROMPT
-_squares = (np.array(ana) - np.array(ben)) ** 2
-# END SOLUTION
-
-distance = _squares.sum() ** 0.5  # SOLUTION
-income_percent = 100 * _squares[1] / _squares.sum()  # SOLUTION
-
-# %%
-grader.check("q1a")
-
-# %% [markdown]
-# ### q1b. Write k-NN
+# ### q1a. Write k-NN
 #
 # A shop knows which of its 150 (invented) customers bought a game. Will a newcomer buy it? Write
 # the classifier with numpy, using Euclidean distance on the columns as they stand.
@@ -83,7 +58,7 @@ def knn(X, y, point, k):
 raw_answer = knn(customers, bought, newcomer, VOTERS)
 
 # %%
-grader.check("q1b")
+grader.check("q1a")
 
 # %% [markdown]
 # To **scale** a column, take off its mean and divide by its standard deviation.
@@ -98,7 +73,7 @@ grader.predict("the neighbors that survive scaling", guess)
 show.who_is_near()
 
 # %% [markdown]
-# ## Part 2. How many neighbors should vote? (11 minutes)
+# ## Part 2. How many neighbors should vote? (14 minutes)
 #
 # Your section has its own 398 breast tumours for training, with 30 measurements each (Wolberg,
 # Mangasarian and Street). Another 171 are **held out** for a final test, so they must not help to
@@ -184,38 +159,7 @@ grader.check("q2b")
 show.what_k_trades()
 
 # %% [markdown]
-# ## Part 3. What if nothing is near? (5 minutes)
-#
-# ### q3a. The cube that holds 1%
-#
-# Points are spread evenly, with every column between 0 and 1. You want a neighborhood that holds 1%
-# of them. With two columns, a square of side 0.1 will do. With **{{ cube_columns }} columns**, how
-# long is the side of the cube? Give three decimals.
-
-# %%
-cube_columns = grader.load("cube_columns")
-
-cube_side = 0.01 ** (1 / cube_columns)  # SOLUTION
-
-# %%
-grader.check("q3a")
-
-# %% [markdown]
-# Scaled 5-NN diagnoses {{ scaled_accuracy }} of 171 held-out breast tumours rightly, from 30
-# columns. We will compare it with a **forest**: many decision trees, each grown on a random sample
-# of the rows, which vote.
-#
-# **Predict:** with 1,000 columns of pure noise added, what percentage will 5-NN get right?
-
-# %%
-guess = 60  # SOLUTION
-grader.predict("5-NN among 1,000 noise columns", guess)
-
-# %%
-show.many_columns()
-
-# %% [markdown]
-# ## Part 4. What does a mistake cost? (6 minutes)
+# ## Part 3. What does a mistake cost? (8 minutes)
 #
 # A hospital asks a tumour's 15 nearest neighbors, and **flags** it if enough of them are malignant.
 # Here are three rules, cross-validated on 398 training tumours.
@@ -226,14 +170,14 @@ show.many_columns()
 # | 4 | {{ caught_4 }} | {{ missed_4 }} | {{ alarms_4 }} | {{ cleared_4 }} |
 # | 1 | {{ caught_1 }} | {{ missed_1 }} | {{ alarms_1 }} | {{ cleared_1 }} |
 #
-# ### q4a. Advise the hospital
+# ### q3a. Advise the hospital
 #
 # A false alarm means a needless biopsy, and costs 1. A missed malignant tumour costs 10. Right
 # decisions cost nothing.
 #
-# - `lowest_cost`: what is the total cost of the cheapest rule?
-# - `flip_price`: a doctor says that a miss should cost more. At what cost of a miss does another
-#   rule become just as cheap as yours? Give one decimal.
+# - `lowest_cost`: what is the total cost of the cheapest of these three rules?
+# - `flip_price`: a doctor says that a miss should cost more. At what cost of a miss does another of
+#   the three become just as cheap as yours? Give one decimal.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -244,7 +188,7 @@ lowest_cost = _costs.min()  # SOLUTION
 flip_price = (_alarms[2] - _alarms[1]) / (_missed[1] - _missed[2])  # SOLUTION
 
 # %%
-grader.check("q4a")
+grader.check("q3a")
 
 # %% [markdown]
 # Here are all the rules, from 1 vote to 15.
@@ -253,13 +197,14 @@ grader.check("q4a")
 show.every_rule()
 
 # %% [markdown]
-# ## Part 5. Too good to be true? (9 minutes)
+# ## Part 4. Too good to be true? (11 minutes)
 #
 # From what is known **at boarding**, who will survive the Titanic? Here are 1,043 passengers
-# (Harrell and Cason, Vanderbilt). A colleague adds columns `A` to `F` from an archive that has lost
-# their names, and a shallow tree's cross-validated accuracy jumps to {{ archive_accuracy }}.
+# (Harrell and Cason, Vanderbilt), with their class, sex, age, fare and relatives aboard. A colleague
+# adds columns `A` to `F` from an archive that has lost their names, and a shallow tree's
+# cross-validated accuracy jumps to {{ archive_accuracy }}.
 #
-# **Predict:** what percentage can the best single yes-or-no question at boarding get right?
+# **Predict:** what percentage can the best single yes-or-no question on a named column get right?
 
 # %%
 guess = 65  # SOLUTION
@@ -280,13 +225,16 @@ def accuracy_with(columns):
 everything.head(3)
 
 # %% [markdown]
-# ### q5a. Find the leak
+# ### q4a. Find the leak
 #
 # A **leak** is a column that could only be filled in once the outcome was known. The archive has at
 # least one. Design your own experiments with `accuracy_with`. `list(everything)` gives the names.
 #
 # - `leaks`: a list of the names of all the leaks, each in quotes;
 # - `honest_percent`: the tree's accuracy on every column of `everything` that it may fairly use.
+
+# %%
+# Try your experiments here.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -298,18 +246,18 @@ leaks = _leaks  # SOLUTION
 honest_percent = accuracy_with(_fair)  # SOLUTION
 
 # %%
-grader.check("q5a")
+grader.check("q4a")
 
 # %%
 show.one_question_each()
 
 # %% [markdown] tags=["open"]
-# ## Part 6. Break k-NN your own way (10 minutes, for participation)
+# ## Part 5. Break k-NN your own way (10 minutes, for participation)
 #
-# Change the tumour data so that scaled 5-NN and a forest of voting trees react differently. You
-# might repeat a weak column many times, flip some training labels, or type absurd values into one
-# row. An honest surprise is worth as much as a success. In the labels, 0 is malignant and 1 is
-# benign.
+# A **forest** is many decision trees that vote. Change the tumour data so that scaled 5-NN and a
+# forest react differently. You might repeat a weak column many times, flip some training labels, or
+# type absurd values into one row. An honest surprise is worth as much as a success. In the labels, 0
+# is malignant and 1 is benign.
 #
 # **Our change, and what we predict:**
 #
@@ -354,14 +302,46 @@ show.own_change(my_train, my_labels, my_test)
 #
 # 1. k-NN is only as good as its distance. Scale the columns.
 # 2. Whatever learns from data belongs inside the folds. Choose k there, never on held-out rows.
-# 3. With many useless columns, no row is near. Leave them out.
-# 4. Before you trust a score, ask what each mistake costs, and when each column becomes known.
+# 3. The rule with the fewest mistakes need not be the cheapest. Ask what each mistake costs.
+# 4. Cross-validation cannot catch a leak. Ask when each column becomes known.
 # </details>
 #
 # ## If you have time (optional, not graded)
 #
 # Out of time? Skip to the last cell.
 #
+# **One distance, on paper.** Ana is 25, earns 50,000 dollars and owns 1 product. Ben is 58, earns
+# 52,000 and owns 5. Unscaled, how far apart are they? What percentage of the **squared** distance
+# comes from income?
+#
+# <details><summary><b>Answer</b></summary>
+#
+# The squared gaps add up to 1,089 + 4,000,000 + 16 = 4,001,105, so the distance is 2,000.28. Income
+# makes up 99.97% of the sum, and 33 years of age count for almost nothing.
+# </details>
+#
+# **The cube that holds 1%.** Points are spread evenly, with every column between 0 and 1. You want a
+# neighborhood that holds 1% of them. With two columns, a square of side 0.1 will do. How long is the
+# side of the cube with 10 columns? With 100?
+#
+# <details><summary><b>Answer</b></summary>
+#
+# The volume must be 0.01, so the side is `0.01 ** (1 / columns)`: 0.631 with 10 columns, and 0.955
+# with 100. The neighborhood spans most of every column.
+# </details>
+#
+# **What if nothing is near?** Scaled 5-NN diagnoses {{ scaled_accuracy }} of 171 held-out breast
+# tumours rightly, from 30 columns. We will compare it with a forest of voting trees.
+# **Predict:** with 1,000 columns of pure noise added, what percentage will 5-NN get right?
+
+# %%
+guess = 60  # SOLUTION
+grader.predict("5-NN among 1,000 noise columns", guess)
+
+# %%
+show.many_columns()
+
+# %% [markdown]
 # **A very large apartment.** To predict a number, k-NN takes the mean over the neighbors, and a tree
 # takes the mean over a leaf. Both learn rent from area, on (invented) apartments of up to 100 square
 # metres. **Predict:** from there to 200 square metres, what will k-NN's predicted rent do?

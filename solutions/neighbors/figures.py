@@ -53,7 +53,7 @@ def scaled_neighbors(customers, newcomer, count):
     return found[0][0], found[1][0]
 
 
-@figure("q1b", guess="the neighbors that survive scaling")
+@figure("q1a", guess="the neighbors that survive scaling")
 def who_is_near(raw_answer, customers, bought, newcomer):
     raw = np.ravel(raw_answer[0]).astype(int)
     _, fair = scaled_neighbors(customers, newcomer, len(raw))
@@ -141,7 +141,7 @@ def with_noise(X_train, y_train, X_test, y_test, seed, count):
     return rivals(train, y_train, test, y_test, seed)
 
 
-@figure("q3a", guess="5-NN among 1,000 noise columns")
+@figure(guess="5-NN among 1,000 noise columns")
 def many_columns(X_train, y_train, X_test, y_test, SEED):
     _, (left, right) = panels(1, 2, size=(6, 4.2), width_ratios=[4, 5])
     ratios, split = distance_ratios(SEED), (X_train, y_train, X_test, y_test)
@@ -198,7 +198,7 @@ def beyond_the_data(SEED):
     )
 
 
-@figure("q4a")
+@figure("q3a")
 def every_rule(rule_mistakes):
     _, ax = panels(size=(6, 4.2))
     votes, missed, alarms = rule_mistakes.index, rule_mistakes["missed"], rule_mistakes["alarms"]
@@ -218,7 +218,7 @@ def every_rule(rule_mistakes):
     )
 
 
-@figure("q5a", guess="the best honest question")
+@figure("q4a", guess="the best honest question")
 def one_question_each(one_split_scores, survived):
     _, ax = panels(size=(6, 4.8))
     scores, base = one_split_scores.sort_values(), 100 * (1 - survived.mean())

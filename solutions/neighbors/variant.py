@@ -16,11 +16,6 @@ from forestlab.authoring.draws import Draw, all_apart, lesson
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 
 
-def described(name, customer):
-    age, income, products = customer
-    return {f"{name}_age": age, f"{name}_income": f"{income:,}", f"{name}_products": products}
-
-
 class Constants(Draw):
     def draw(self):
         return self.constants("SEED", "VOTERS")
@@ -29,27 +24,6 @@ class Constants(Draw):
     def distances_converge(self):
         ratios = figures.distance_ratios(self.data.SEED)
         return ratios.is_monotonic_increasing and ratios[2] < 0.05 and ratios[1000] > 0.85
-
-
-class Pair(Draw):
-    """The hand calculation: two customers, decades apart in age and close in income."""
-
-    def draw(self):
-        chance = np.random.RandomState(self.seed)
-        ana = np.array([chance.randint(21, 30), 1000 * chance.randint(40, 70), 1])
-        gaps = [chance.randint(30, 48), chance.choice([1000, 1500, 2000]), chance.randint(2, 6)]
-        return {"ana": ana.tolist(), "ben": (ana + gaps).tolist()}
-
-    @lesson("Income is over 99.7% of the squared distance, and each slip gives a different number")
-    def income_swamps_age(self):
-        percent = self.solution.income_percent
-        return percent > 99.7 and all_apart([percent, 100 * (percent / 100) ** 0.5, 100], 0.015)
-
-    def distinct(self):
-        return {"the hand calculation's gaps": self.solution._squares}
-
-    def facts(self):
-        return described("ana", self.data.ana) | described("ben", self.data.ben)
 
 
 class Shop(Draw):
@@ -151,26 +125,11 @@ class Cancer(Draw):
         return self.extra_loss(changed) > 1
 
     def distinct(self):
-        return {"the steadiest k": int(self.solution.steady_k)}
+        # too few are steadiest for each section to have its own
+        return {"the values of k": self.data.KS}
 
     def facts(self):
         return {"scaled_accuracy": f"{self.as_given['Scaled 5-NN']:.1f}%"}
-
-
-class Cube(Draw):
-    """Sixty sizes, which is the most sections that can each have their own."""
-
-    tries = 3000  # each costs microseconds
-
-    def draw(self):
-        return {"cube_columns": int(np.random.RandomState(self.seed).randint(8, 68))}
-
-    @lesson("The cube that holds 1% spans more than half of every column")
-    def is_not_local(self):
-        return self.solution.cube_side > 0.5
-
-    def distinct(self):
-        return {"the cube's number of columns": self.data.cube_columns}
 
 
 class Rules(Draw):

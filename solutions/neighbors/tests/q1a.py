@@ -1,20 +1,102 @@
-"""One distance, on paper"""
+"""Write k-NN"""
+
+import numpy as np
 
 hints = [
-    "Write down the gap between Ana and Ben in each of the three columns, and square each gap.",
-    "Add the three squares. The distance is the square root of that sum.",
-    "For the percentage, go back to before the root: compare income's square with the sum of "
-    "all three.",
+    "Three steps: a distance for each row, the positions of the smallest, and a vote. `X - point` "
+    "gives all the gaps at once, and `.sum(axis=1)` adds along each row.",
+    "`np.argsort(values)` lists positions, from the smallest value to the largest. Slice it.",
+    "Index `y` with those positions to get the voters' labels. Their mean is the share that votes 1.",
 ]
 
-WITHIN = 0.011  # two decimals, rounded or cut off
+ERRORS = [
+    (
+        "indices must be of integer|only integers, slices",
+        "values for positions",
+        "Did you index with distances, or other decimals? Looking up rows takes their positions.",
+    ),
+    (
+        r"index -?\d+ is out of bounds",
+        "not a position",
+        "Did you index with something other than positions in that array, such as distances or rows?",
+    ),
+    (
+        "AxisError",
+        "no such axis",
+        "Did you name an axis that is not there? A table has axes 0 and 1, and a single row only 0.",
+    ),
+    (
+        "arrays can be converted to Python scalars",
+        "an array for one number",
+        "Did you give a whole array to something that takes one number, such as `math.sqrt` or `int`?",
+    ),
+    (
+        "ndarray' object has no attribute",
+        "not a method of arrays",
+        "Did you use a method of pandas or of lists? These are numpy arrays, with `.sum()` and `.mean()`.",
+    ),
+    (
+        "'list' object has no attribute|only integer scalar arrays",
+        "a list, not an array",
+        "Did you use a list as if it were an array, or an array as one position? `np.array` converts a list.",
+    ),
+]
+
+X = np.array([[7, 3, 7], [6, 2, 0], [1, 4, 6], [1, 8, 3], [0, 8, 1], [0, 6, 0], [7, 9, 5]])
+
+
+def placed(votes, others, size=12, nearest=1):
+    """Rows at known distances, so that this file need not hold the answer."""
+    chance = np.random.RandomState(1)
+    point, order = chance.rand(4), chance.permutation(size)
+    directions = chance.normal(size=(size, 4))
+    steps = (nearest + order.argsort() / 10) / np.hypot.reduce(directions, axis=1)
+    labels = np.full(size, others)
+    labels[order[: len(votes)]] = votes
+    return point + directions * steps[:, None], labels, point, len(votes)
 
 
 @test_case()
-def by_hand(env):
-    tip = "Square the three gaps (with `**`), add them, and take the root. Keep two decimals."
-    expect_number(env, "distance", within=WITHIN, tip=tip)
+def seven_rows(env):
     tip = (
-        "Divide income's squared gap by the sum of the squares. Give a percentage, to two decimals."
+        "Is there one distance for each row? And do you look up the labels by the positions of the "
+        "`k` nearest, not by their distances or their rows?"
     )
-    expect_number(env, "income_percent", within=WITHIN, tip=tip)
+    labels, point = np.array([1, 1, 1, 1, 1, 1, 0]), np.array([5, 3, 1])
+    expect_call(env, "knn", X, labels, point, 3, tip=tip, errors=ERRORS)
+
+
+@test_case()
+def votes(env):
+    tip = "Do all columns count, and exactly `k` rows? Vote for the commoner of their labels."
+    # In an order that lets each slip fail on a vote of its own.
+    for labels, others in (
+        ([1, 1, 1], 0),
+        ([1, 0, 1], 0),
+        ([0, 1, 1], 0),
+        ([1, 1, 0], 0),
+        ([0, 1, 0], 1),
+        ([0, 1, 0, 1, 0], 1),
+        ([1, 0, 1, 0, 1], 1),
+        ([0], 1),
+    ):
+        on = f"12 rows, with k = {len(labels)} and the nearest labelled {labels},"
+        expect_call(env, "knn", *placed(labels, others), on=on, tip=tip, errors=ERRORS)
+    for winner in (1, 0):
+        on = f"a close vote, which label {winner} wins by 51 to 50,"
+        labels = [winner, 1 - winner] * 50 + [winner]
+        expect_call(env, "knn", *placed(labels, 1 - winner, 120), on=on, tip=tip, errors=ERRORS)
+    on = "12 rows, one of them identical to `point`,"
+    expect_call(env, "knn", *placed([1, 0, 0], 1, nearest=0), on=on, tip=tip, errors=ERRORS)
+
+
+@test_case()
+def your_section(env):
+    expect_result(env, "raw_answer", "knn", "customers", "bought", "newcomer", "VOTERS")
+
+
+@test_case(hidden=True)
+def unseen_rows(env):
+    chance = np.random.RandomState(821)
+    rows, labels, point = chance.rand(11, 3), chance.randint(0, 2, 11), chance.rand(3)
+    expect_call(env, "knn", rows, labels, point, 5, on="unseen rows")

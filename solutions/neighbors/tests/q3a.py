@@ -1,13 +1,18 @@
-"""The cube that holds 1%"""
+"""Advise the hospital"""
 
 hints = [
-    "Why does the square hold 1%? A cube's share of the points is its volume.",
-    "The volume is the side multiplied by itself, once for each column. Undo that with a root: "
-    "in Python, the n-th root of x is `x ** (1 / n)`.",
+    "Two of the table's columns are mistakes. Which holds the misses, and which the false alarms? "
+    "Price each rule's mistakes, and add them up.",
+    "Call the cost of a miss p, and write each rule's total with p in it. Which rule gains on yours "
+    "as p grows? Set those two totals equal.",
 ]
 
 
 @test_case()
 def by_hand(env):
-    tip = "Which side, raised to the number of columns, gives a volume of 1%?"
-    expect_number(env, "cube_side", within=0.002, tip=tip)
+    tip = "For each rule, price the malignant tumours cleared and the benign ones flagged."
+    expect_number(env, "lowest_cost", tip=tip)
+    tip = (
+        "Which rule misses fewer than yours? How many more false alarms does each miss saved take?"
+    )
+    expect_number(env, "flip_price", within=0.1, tip=tip)
