@@ -29,7 +29,7 @@ SEED = 42  # leave this as it is, so that your results match the checks
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt), with
 # label 1 for a survivor. Use the two helpers to find the best first question; you need only their
-# first lines. A lower `weighted_gini` is better.
+# docstrings. A lower `weighted_gini` is better.
 #
 # *Syntax:* a comparison such as `X["age"] > 60` gives a **mask**, with True or False for each row.
 
@@ -93,7 +93,7 @@ show.split_search()
 #  "right": {"column": "fare", "threshold": 50, "left": 0, "right": 1}}
 # ```
 #
-# That tree has depth 2. Run these helpers; you need only their first lines.
+# That tree has depth 2. Run these helpers; you need only their docstrings.
 
 # %%
 people_train, survived_train = grader.load("people_train", "survived_train")

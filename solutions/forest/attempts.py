@@ -159,6 +159,7 @@ ATTEMPTS = [
     Mistake("q4a", "one too many", edit("[:k]", "[:k + 1]"), "Did you stop one column late?"),
     Mistake("q4a", "one too few", edit("[:k]", "[:k - 1]"), "Did you stop one column early?"),
     Mistake("q4a", "only the first", edit("[:k]", "[:1]"), "Did you stop at the first column? Carry on until you have `k`."),
+    Mistake("q4a", "only the one at k", edit("[:k]", "[k:k + 1]"), "Did you take just the item at position `k`? A slice takes all that come before it."),
     Mistake("q4a", "the first left out", edit("[:k]", "[1:k + 1]"), "Did you skip the first item of `order`? Lists count from 0."),
     Mistake("q4a", "the last k", edit("[:k]", "[-k:]"), "Did you take the last columns of the shuffle? Take the first."),
     Mistake("q4a", "those after k", edit("[:k]", "[k:]"), "Did you keep the columns after the first `k`? Look at the colon in your slice."),

@@ -78,6 +78,8 @@ ATTEMPTS = [
         "Is that the best cut's weighted Gini? The gain is how far that lies below the parent's."),
     Mistake("q1c", "a parent of one half", edit(best_gain="0.5 - min(cut_scores)"),
         "Did you take the parent's Gini to be one half? Its classes are not even. Read it off the plot."),
+    Mistake("q1c", "the parent of q1a", edit(best_gain="_gini[0] - min(cut_scores)"),
+        "Did you use the parent's Gini from q1a? These tumours are another node. Read theirs off the plot."),
     Mistake("q1c", "the highest cut", edit(best_gain="max(cut_scores)"),
         "Is that the highest point? A tree wants the least impurity, and the gain is a difference."),
     Mistake("q1c", "gain backwards", edit(best_gain="min(cut_scores) - max(cut_scores)"),

@@ -54,7 +54,7 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
         f"and cross-validated percentages are {'; '.join(rows)}.",
         "A deep tree grows leaves just for the wrong labels, and those leaves then mislabel new "
         "patients. That is overfitting, or high variance, and training accuracy cannot show it. "
-        "(Flipped labels count against the other two curves, so the held-out one can lie above both.)",
+        "(Only the held-out rows have no flipped labels, so that curve can lie above the others.)",
         train[-1],
         "Could a tree reach 100% on labels that were all coin tosses?",
     )
@@ -81,7 +81,7 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "One patient is 0.6 points, so the forest's wobbles are too small to pick a winner. The "
+        "One patient is 0.6 points, so the forests differ by three patients at most: too few to pick a winner. The "
         "correlations are all high mostly because the trees share their right answers.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",

@@ -38,7 +38,8 @@ class Counts(Draw):
         s = self.solution
         parent, left, right = s._gini
         slips = [s.split_gini, left + right - s.split_gini, (left + right) / 2, left + right]
-        return s.gini_gain > 0.04 and parent < 0.49 and all_apart([*slips, s.gini_gain], 0.01)
+        # The tumours' Gini is 0.467, and this parent's must not pass for it in the next reading.
+        return s.gini_gain > 0.04 and parent < 0.425 and all_apart([*slips, s.gini_gain], 0.01)
 
     def distinct(self):
         return {"the hand calculation's counts": [self.data.left, self.data.right]}
