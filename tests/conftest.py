@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from filelock import FileLock
 
+from classes import ROSTER
 from classmate import Classmate
 from forestlab.grading.bundle import Bundle
 from forestlab.sandbox.confine import LANDLOCK, UNCONFINED, landlock_version
@@ -143,3 +144,28 @@ def graded(bundle, workers, tmp_path):
         return results_json(bundle, folder, workers)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def with_roster(once):
+    """The autograder for both sections, with ROSTER."""
+
+    def make(folder):
+        shutil.copytree(SMALL_COURSE, folder)
+        config = folder / "course.toml"
+        config.write_text('roster = "roster.csv"\n' + config.read_text())
+        (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+        forestlab("build", cwd=folder)
+
+    return once("small-with-roster", make) / "private/spread-all/autograder.zip"
+
+
+@pytest.fixture
+def a1(small):
+    return small / "private/spread-A1/autograder.zip"
+
+
+@pytest.fixture
+def work(small):
+    """A new solved notebook for a section."""
+    return lambda section="A1": Notebook(small / f"private/spread-{section}/solution.ipynb")

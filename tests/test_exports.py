@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from forestlab.classroom.exports import CANVAS, GRADESCOPE, PLAIN, open_export
+from forestlab.classroom.exports import open_export
+from forestlab.classroom.formats import Format
 from forestlab.errors import UserError
-from forestlab.grading.roster import Student
+from forestlab.grading.roster import Roster, Student
 from forestlab.grading.upload import MAX_BYTES, MAX_FILES, Rejected, read_upload
 
 METADATA = """\
@@ -83,7 +84,7 @@ def test_gradescope(pack):
             "submission_14": {"a.ipynb": "14"},
         }
     group, alone, garbled, unlisted = export.uploads
-    assert group.source == GRADESCOPE
+    assert group.source is Format.GRADESCOPE
     assert group.submitters == [
         Student("Zoë Marsh", "zmarsh@example.edu", "0041207"),
         Student("Tunde Okafor", "tokafor@example.edu"),
@@ -103,7 +104,7 @@ def test_canvas(pack):
         "reyesomar_4414_link.html": "a link",
         "by email.ipynb": "added by hand",
     }
-    with open_export(pack(files)) as export:
+    with open_export(pack(files), asked=Format.CANVAS) as export:
         assert contents(export) == {
             "dellines_4413": {"trees-A1-1.ipynb": "second try"},
             "marshzoë_4411": {"trees-A1.ipynb": "zoe", "plot_2_3_x.png": "plot"},
@@ -121,6 +122,83 @@ def test_canvas_with_anonymous_grading(pack):
     with open_export(pack(files)) as export:
         found = [(one.label, one.late, one.submitters) for one in export.uploads]
     assert found == [("anon_12345", True, []), ("anon_k3X9a", False, [])]
+
+
+ROSTER = Roster(
+    [
+        Student("Zoë Marsh", "z_marsh@example.edu", canvas_id="4411"),
+        Student("Ines Dell-Ito", canvas_id="12", login="idell"),
+    ]
+)
+STAMP = "2026-10-05-14-52-10"
+
+
+@pytest.mark.parametrize(
+    ("name", "user"),
+    [
+        ("team_1_5001_9001_trees-A1.ipynb", "5001"),
+        ("team_1_LATE_5001_9001_trees-A1.ipynb", "5001"),
+        ("last_first4102_question_9300_600002_trees-A1.ipynb", "4102"),
+        ("marshzoe_4411_900_1_trees.ipynb", ""),
+        ("team_2026_5001_9001_trees.ipynb", ""),
+    ],
+)
+def test_a_canvas_id_is_certain_or_left_out(pack, name, user):
+    with open_export(pack({name: ""})) as export:
+        [upload] = export.uploads
+    assert [person.canvas_id for person in upload.submitters] == [user]
+    assert bool(upload.flags) == (not user)
+
+
+def test_a_roster_settles_a_canvas_id(pack):
+    files = {"team_2026_4411_9001_t.ipynb": "", "dell_12_9002_t.ipynb": "", "mine.ipynb": ""}
+    with open_export(pack(files), roster=ROSTER) as export:
+        ids = [[person.canvas_id for person in one.submitters] for one in export.uploads]
+    assert (ids, export.notes) == ([["12"], ["4411"], []], [])
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "why"),
+    [
+        (["lab_3_1_ada.ipynb", "lab_3_2_bo.ipynb"], None, "very short"),
+        (["ada_101_7_t.ipynb", "bo.ipynb"], None, "others beside them do not"),
+        (["ada_101_7_t.ipynb", "bo_102_8_t.ipynb"], ROSTER, "none of their ids"),
+    ],
+)
+def test_a_doubt_is_said_and_format_settles_it(pack, names, roster, why):
+    path = pack(dict.fromkeys(names, ""))
+    with open_export(path, roster=roster) as export:
+        assert [one.source for one in export.uploads] == [Format.PLAIN] * 2
+        assert why in export.notes[0] and "--format canvas" in export.notes[0]
+    with open_export(path, roster=roster, asked=Format.CANVAS) as export:
+        assert export.uploads[0].submitters[0].canvas_id and not export.notes
+    with pytest.raises(UserError, match="Moodle"), open_export(path, asked=Format.MOODLE):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("moodle", ["Zoë Marsh_880012_assignsubmission_file_/t.ipynb"]),
+        ("moodle", ["Group 1-Zoe Marsh_880012_assignsubmission_file/t.ipynb"]),
+        ("moodle", ["Zoë Marsh_880012_assignsubmission_file_t.ipynb"]),
+        ("blackboard", [f"Trees_3_z_marsh_attempt_{STAMP}{end}" for end in ("_t.ipynb", ".txt")]),
+        ("brightspace", ["51002-7700 - Zoë Marsh - Oct 5, 2026 252 PM - t.ipynb", "index.html"]),
+        ("brightspace", ["51002-7700 - Team 2 - Zoë Marsh - Oct 5, 2026 252 PM/t.ipynb"]),
+    ],
+)
+def test_other_platforms(pack, source, names):
+    with open_export(pack(dict.fromkeys(names, "x")), roster=ROSTER) as export:
+        [upload] = export.uploads
+    assert (upload.source, list(upload.files)) == (source, ["t.ipynb"])
+    assert ROSTER.find(*upload.submitters).canvas_id == "4411"
+    assert source == "moodle" or f"{upload.submitted:%F %R}" == "2026-10-05 14:52"
+
+
+def test_blackboards_receipt_says_who(pack):
+    files = {f"T_a_b_attempt_{STAMP}.txt": "Name: Ada B (a_b)\n", f"T_a_b_attempt_{STAMP}_x.py": ""}
+    with open_export(pack(files)) as export:
+        assert export.uploads[0].submitters == [Student("Ada B", login="a_b")]
 
 
 def test_plain_folder(pack):
@@ -142,21 +220,29 @@ def test_plain_folder(pack):
             ["ines_2026_10_05.ipynb", "omar_2026_10_05.ipynb"],
             ["ines_2026_10_05", "omar_2026_10_05"],
         ),
+        (["group_1_2026_t.ipynb", "group_2_2026_t.ipynb"], ["group_1_2026_t", "group_2_2026_t"]),
         (["A1/ines.ipynb", "A1/omar.ipynb", "b1/ines.ipynb"], ["A1/ines", "A1/omar", "b1/ines"]),
         (["ines/trees.ipynb", "ines/plot.png"], ["ines"]),
     ],
-    ids=["dates are not Canvas ids", "a folder for each section", "a class of one"],
+    ids=[
+        "dates are not Canvas ids",
+        "nor are years",
+        "a folder for each section",
+        "a class of one",
+    ],
 )
 def test_plain_layouts(pack, names, labels):
     with open_export(pack(dict.fromkeys(names, "")), ["A1", "B1"]) as export:
-        assert [(one.label, one.source) for one in export.uploads] == [(x, PLAIN) for x in labels]
+        assert [(one.label, one.source) for one in export.uploads] == [(x, "plain") for x in labels]
 
 
 def test_folder_that_holds_only_the_download(tmp_path):
-    as_zip(tmp_path / "submissions", {"dellines_1_7_t.ipynb": "a", "reyesomar_2_8_t.ipynb": "b"})
+    as_zip(
+        tmp_path / "submissions", {"dellines_101_7_t.ipynb": "a", "reyesomar_102_8_t.ipynb": "b"}
+    )
     with open_export(tmp_path) as export:
-        assert [upload.source for upload in export.uploads] == [CANVAS, CANVAS]
-        assert contents(export)["reyesomar_2"] == {"t.ipynb": "b"}
+        assert [upload.source for upload in export.uploads] == ["canvas", "canvas"]
+        assert contents(export)["reyesomar_102"] == {"t.ipynb": "b"}
 
 
 def test_links_are_not_followed(tmp_path):

@@ -12,70 +12,13 @@ import zipfile
 import psutil
 import pytest
 
+from classes import WRONG_SAMPLE, book, pack, run, table
 from forestlab.classroom.feedback import file_names
 from forestlab.classroom.gradebook import to_csv
 from forestlab.sandbox.confine import landlock_version
-from helpers import CONFINEMENT, SMALL_COURSE, Notebook, forestlab, need
+from helpers import CONFINEMENT, need
 
 HIDDEN_INPUT = "7391"
-WRONG_SAMPLE = "def sample(numbers, seed):\n    return numbers[:3]\npicked = sample(values, SEED)"
-ROSTER = """\
-Student,ID,SIS User ID,SIS Login ID,Section
-"Marsh, Zoë",4411,0041207,zmarsh@example.edu,CS 101 A1
-"Okafor, Tunde",4412,1041208,tokafor@example.edu,CS 101 A1
-"Dell, Ines",4413,1041209,idell@example.edu,CS 101 B1
-"Reyes, Omar",4414,1041210,oreyes@example.edu,CS 101 B1
-"van Dyk, Pieter",4415,1041211,pvandyk@example.edu,CS 101 B1
-"Sato, Mei",4416,1041212,msato@example.edu,CS 101 A1
-"""
-
-
-@pytest.fixture(scope="session")
-def with_roster(once):
-    """The autograder for both sections, with ROSTER."""
-
-    def make(folder):
-        shutil.copytree(SMALL_COURSE, folder)
-        config = folder / "course.toml"
-        config.write_text('roster = "roster.csv"\n' + config.read_text())
-        (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
-        forestlab("build", cwd=folder)
-
-    return once("small-with-roster", make) / "private/spread-all/autograder.zip"
-
-
-@pytest.fixture
-def a1(small):
-    return small / "private/spread-A1/autograder.zip"
-
-
-@pytest.fixture
-def work(small):
-    """A new solved notebook for a section."""
-    return lambda section="A1": Notebook(small / f"private/spread-{section}/solution.ipynb")
-
-
-def run(autograder, path, out, *options, ok=True):
-    done = forestlab("grade-class", autograder, path, "--out", out, *CONFINEMENT, *options, ok=ok)
-    return done.stdout + done.stderr
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def book(out, *columns):
-    rows = table(out / "gradebook.csv")
-    assert len({row["name"] for row in rows}) == len(rows)
-    return {row["name"]: tuple(row[column] for column in columns) for row in rows}
-
-
-def pack(path, files):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content.to_bytes() if isinstance(content, Notebook) else content)
-    return path
 
 
 def test_gradescope_export(with_roster, work, tmp_path):
@@ -101,7 +44,7 @@ def test_gradescope_export(with_roster, work, tmp_path):
     assert book(out, "section", "q4", "total", "participation", "late", "status") == {
         "Marsh, Zoë": ("A1", "1", "4", "yes", "no", "graded"),
         "Okafor, Tunde": ("A1", "1", "4", "yes", "no", "graded"),
-        "Sato, Mei": ("A1", "", "", "", "", "no upload"),
+        "Sato, Mei": ("A1", "1", "4", "yes", "no", "graded"),
         "Dell, Ines": ("B1", "0", "3", "yes", "yes", "graded"),
         "Reyes, Omar": ("B1", "0", "0", "yes", "no", "wrong section"),
         "van Dyk, Pieter": ("B1", "0", "0", "no", "no", "unreadable"),
@@ -109,13 +52,16 @@ def test_gradescope_export(with_roster, work, tmp_path):
     }
     notes = book(out, "notes")
     assert "Also in submission_2 (3)" in notes["Okafor, Tunde"][0]
-    assert "Named as a member in submission_1" in notes["Sato, Mei"][0]
+    assert "names Sato, Mei, who has its marks here. Add them on Grad" in notes["Sato, Mei"][0]
     assert "not on the roster" in notes["visitor"][0]
     assert "spread-B1.ipynb" in (out / "feedback/submission_4.txt").read_text()
     assert "would score" not in (out / "feedback/submission_4.txt").read_text()
     # The roster knows the Canvas ids, though the export does not.
     marks = {row["ID"]: row["Means and spreads"] for row in table(out / "canvas.csv")}
-    assert marks == {"": "4", "4411": "4", "4412": "4", "4413": "3", "4414": "0", "4415": "0"}
+    assert list(marks.items()) == [
+        ("", "4"),
+        *zip(["4411", "4412", "4416", "4413", "4414", "4415"], "444300", strict=True),
+    ]
 
 
 def test_canvas_download_without_a_roster(a1, work, blank, tmp_path):
@@ -152,7 +98,7 @@ def test_plain_folder_is_matched_to_the_roster(with_roster, work, tmp_path):
         "Marsh, Zoë": ("4", "table 3"),
         "Okafor, Tunde": ("4", "table 3"),
         "Dell, Ines": ("4", "idell"),
-        "Reyes, Omar": ("3", "spread-B1_Reyes_Omar"),
+        "Reyes, Omar": ("4", "idell"),
         "Sato, Mei": ("", ""),
         "van Dyk, Pieter": ("", ""),
         "mystery": ("4", "mystery"),
@@ -205,18 +151,18 @@ def test_a_mended_autograder_regrades_and_lists_what_changed(a1, work, tmp_path)
     files["tests/q2.py"] = files["tests/q2.py"].replace(b"[7391, 4, 5, 9]", b"no_such_name")
     broken = pack(tmp_path / "broken.zip", files)
     uploads, out = tmp_path / "uploads", tmp_path / "out"
-    work().save(uploads / "dellines_1_11_s.ipynb")
-    work().answer("q2", "def mean(numbers):\n    return 0").save(uploads / "satomei_2_12_s.ipynb")
+    work().save(uploads / "dellines_101_11_s.ipynb")
+    work().answer("q2", "def mean(numbers):\n    return 0").save(uploads / "satomei_102_12_s.ipynb")
 
     run(broken, uploads, out)
     assert book(out, "total", "status")["dellines"] == ("3", "grader fault")
     assert [row["Student"] for row in table(out / "canvas.csv")] == ["Points Possible", "satomei"]
-    assert "no_such_name" not in (out / "feedback/dellines_1.txt").read_text()
+    assert "no_such_name" not in (out / "feedback/dellines_101.txt").read_text()
     assert "1 already graded" in run(broken, uploads, out)  # the fault is tried again
 
     said = run(a1, uploads, out)
     assert "already graded" not in said
-    assert "1 score changed since the last run:\n  dellines: 3 -> 4 (q2)\n" in said
+    assert "1 row changed since the last run:\n  dellines: 3 -> 4 (q2 0 -> 1, status grader" in said
 
 
 def test_a_second_run_follows_the_uploads_and_keeps_other_files(a1, work, tmp_path):
@@ -232,7 +178,8 @@ def test_a_second_run_follows_the_uploads_and_keeps_other_files(a1, work, tmp_pa
 
     said = run(autograder, tmp_path, out)
 
-    assert "1 already graded" in said and "mei: 4 -> 3 (q4)" in said
+    assert "1 already graded" in said and "mei: 4 -> 3 (q4 1 -> 0)" in said
+    assert "omar: gone, was 4" in said
     assert book(out, "total") == {"ines": ("4",), "mei": ("3",)}
     assert {file.stem for file in (out / "feedback").iterdir()} == {"ines", "mei", "notes"}
     assert (out / "gradebook-edited-1.csv").read_text() == "marks changed by hand"

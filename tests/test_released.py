@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from classes import table
 from forestlab.grading.bundle import Bundle
 from helpers import CONFINEMENT, Notebook, flags, forestlab, lost
 
@@ -88,4 +89,20 @@ def test_the_zip_grades_from_the_command_line_and_into_its_old_folder(tmp_path):
     before = gradebook()
     said = forestlab("grade-class", autograder, uploads, "--out", out, *CONFINEMENT).stdout
     assert "No score changed" in said and "changed by hand" not in said
-    assert gradebook() == before
+    assert [{column: row[column] for column in before[0]} for row in gradebook()] == before
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_old_folder_joins_a_term(tmp_path, edited):
+    zipfile.ZipFile(FORMAT_1 / "class.zip").extractall(tmp_path)
+    totals = {row["name"]: row["total"] for row in table(tmp_path / "graded/gradebook.csv")}
+    if edited:
+        (tmp_path / "graded/gradebook.csv").write_text("changed")
+    forestlab("gradebook", "graded", "--out", "term.csv", cwd=tmp_path)
+    assert {row["name"]: row["total"] for row in table(tmp_path / "term.csv")} == totals
+
+
+def test_its_list_of_members_is_one_cell(graded, either_zip, answered):
+    thanks = {"cell_type": "markdown", "id": "own", "metadata": {}, "source": "Thanks, Bo Tern"}
+    answered.cells.insert(answered.position("Ada Quill") + 1, thanks)
+    assert graded(answered, either_zip)["extra_data"]["members"] == "Ada Quill"

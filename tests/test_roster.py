@@ -3,9 +3,10 @@
 import openpyxl
 import pytest
 
-from forestlab.authoring.roster_file import MAX_ROWS, read_roster
+from forestlab.authoring.roster_file import read_roster
+from forestlab.classroom.sheets import MAX_ROWS
 from forestlab.errors import UserError
-from forestlab.grading.roster import Student, find
+from forestlab.grading.roster import Roster, Student
 
 SECTIONS = ["A1", "B1"]
 ZOE = Student("Zoë Marsh", "zmarsh@example.edu", "0041207", section="A1")
@@ -165,8 +166,8 @@ def test_missing_file_and_old_format(read, tmp_path):
     ],
 )
 def test_find(person, expected):
-    assert find([TUNDE, ZOE], person) == expected
+    assert Roster([TUNDE, ZOE]).find(person) == expected
 
 
 def test_find_does_not_choose_between_namesakes():
-    assert find([ZOE, Student("Zoe Marsh", sid="5")], Student("Zoë Marsh")) is None
+    assert Roster([ZOE, Student("Zoe Marsh", sid="5")]).find(Student("Zoë Marsh")) is None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .classroom.formats import Format
 from .errors import UserError
 
 if TYPE_CHECKING:
@@ -130,28 +131,58 @@ def grade_class(
     autograder: Autograder,
     path: Annotated[
         Path,
-        typer.Argument(
-            metavar="PATH", help="An export from Gradescope or Canvas, or a folder of uploads."
-        ),
+        typer.Argument(metavar="PATH", help="Your platform's download, or a folder of uploads."),
     ],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the gradebook and the report go.")
-    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the gradebook and the pages go.")],
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Uploads at a time. Default: one a core, up to 8.")
     ] = None,
     due: Annotated[
         str | None,
-        typer.Option(metavar="TIME", help="For Gradescope's export: later uploads are late."),
+        typer.Option(metavar="TIME", help="Later uploads are late, if the download has times."),
     ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(case_sensitive=False, help="What PATH is, where its names leave a doubt."),
+    ] = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="N", help="A written answer for the wrap-up, by its number. Repeatable."
+        ),
+    ] = None,
+    regrade: Annotated[
+        bool, typer.Option("--regrade", help="Use no earlier result, nor Gradescope's.")
+    ] = False,
     unconfined: Unconfined = False,
 ) -> None:
-    """Grade a whole class, and write a gradebook, feedback and a report."""
-    from .classroom.run import grade_class, read_due
+    """Grade a whole class, and write a gradebook, feedback, a report and a wrap-up."""
+    from .classroom.adjustments import read_time
+    from .classroom.run import Options, grade_class
 
     _before_grading(path, unconfined)
-    confined, when = not unconfined, read_due(due) if due else None
-    grade_class(autograder, path, out, jobs=jobs, confined=confined, console=_console(), due=when)
+    when = read_time(due.strip(), "--due") if due else None
+    options = Options(jobs, not unconfined, when, format, regrade, show or [])
+    grade_class(autograder, path, out, options, _console())
+
+
+@app.command()
+def gradebook(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Folders that grade-class wrote.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The table to write, a .csv.")],
+    with_blanks: Annotated[
+        bool,
+        typer.Option(
+            "--with-blanks", help="Put students who lack a mark in the Canvas import too."
+        ),
+    ] = False,
+) -> None:
+    """Join graded assignments into one table, and one Canvas import."""
+    from .classroom.term import join
+
+    join(folders, out, with_blanks, _console())
 
 
 @app.command()

@@ -73,8 +73,9 @@ def _cell(
     activity: Activity, cell: SourceCell, facts: dict[str, str], solved: bool
 ) -> NotebookNode:
     text = cell.solution if solved else cell.student
+    metadata = {"forestlab": cell.written} if cell.written else {}
     if cell.is_code:
-        return new_code_cell(text, metadata={"tags": [ANSWER_TAG]} if cell.answers else {})
+        return new_code_cell(text, metadata={"tags": [ANSWER_TAG]} if cell.answers else metadata)
 
     def quote(found: re.Match[str]) -> str:
         if found[1] not in facts:
@@ -85,7 +86,6 @@ def _cell(
             )
         return facts[found[1]]
 
-    metadata = {"forestlab": cell.written} if cell.written else {}
     return new_markdown_cell(re.sub(r"\{\{ (\w+) \}\}", quote, text), metadata=metadata)
 
 

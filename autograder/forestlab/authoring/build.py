@@ -127,7 +127,7 @@ def _notebooks_and_sheet(course: Course, one: Assignment, own: Editions, out: Pa
         files[folder / f"{name}.ipynb"] = own[section].student
         files[private / "solution.ipynb"] = own[section].solution
     sheets = [own[section].sheet for section in sections]
-    page = render("answers.html.j2", course=course, activity=sheets[0], sections=sheets)
+    page = render("answers.html.j2", course=course, sections=sheets)
     return files | {out / "private" / f"{one.name}-answers.html": page.encode()}
 
 

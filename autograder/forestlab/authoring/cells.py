@@ -4,7 +4,7 @@ import ast
 import bisect
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from ..errors import UserError
-from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
+from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, members_cell, names_members
 from . import markers
 from .blame import shown
 from .course import SOURCES, read_text
@@ -147,6 +147,9 @@ def _split_at_answers(whole: SourceCell, source: str, above: SourceCell) -> list
         above.student = above.solution = f"{above.student} {mark(kind, prompt)}"
         sample = "\n".join(block[1])
         above = SourceCell(block[0], False, PLACEHOLDER, sample, [block], whole.tags, written=kind)
+        if kind == MEMBERS:
+            listed = members_cell(", ".join(block[1]))
+            above = replace(above, is_code=True, student=members_cell(), solution=listed)
         cells.append(above)
     return cells
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from ..classroom.pages import with_code
 from ..errors import UserError
 
 PACKAGE = Path(__file__).parents[1]
@@ -31,7 +32,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["text"] = _markdown_text
+_templates.filters.update(text=_markdown_text, with_code=with_code)
 
 
 def render(template: str, **context: Any) -> str:

@@ -104,9 +104,9 @@ def source_notebook(edition: Edition) -> NotebookNode:
         in_open_part = activity.open_from is not None and position >= activity.open_from
         if own.checks:
             _make_test(cell, own.checks, edition)
-        elif own.blocks and own.is_code:
+        elif own.blocks and own.is_code and not own.written:
             _make_answer(cell, own)
-        elif own.blocks:
+        elif own.blocks and not own.is_code:
             _make_written_answer(cell, own)
         elif own.is_code and (in_open_part or "ungraded" in own.tags):
             del cell.metadata["nbgrader"]  # the student's to change, with nothing to strip

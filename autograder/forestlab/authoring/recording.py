@@ -17,6 +17,7 @@ from ..checking.statements import code_lines, names_in
 from ..checking.typed import Typed
 from ..checking.variant import Variant
 from ..checking.verdict import Verdict, examine
+from ..classroom.plan import Slipup
 from ..errors import UserError
 from ..grading.writing import ANSWER, MEMBERS
 from ..sandbox.limits import TimeLimits
@@ -36,11 +37,12 @@ from .source import Activity
 @dataclass
 class Recorder(Key):
     typed: dict[str, float | str] = field(default_factory=dict)
+    tolerances: dict[str, float] = field(default_factory=dict)
 
     def expected(self, slot: Slot, observed: Any) -> Any:
         what = slot.shown or f"`{slot.name}`"
         if isinstance(observed, Typed):
-            self.typed[slot.name] = observed.value
+            self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
             return self.right.setdefault(self.id_of(slot), observed.digest)
         if isinstance(observed, Outcome) and observed.error:
             raise Failed(f"{what} stopped with {observed.error}.")
@@ -58,10 +60,12 @@ class Recording:
     variant: Variant  # for the grader
     public: Variant  # for the notebook
     typed: dict[str, dict[str, float | str]]  # each question's typed answers, for staff
+    tolerances: dict[str, float]  # of those answers
+    mistakes: dict[str, list[Slipup]]  # by question
 
 
 # What a mistake gives, by its question's file and its code, where no section's data comes into it.
-Learnt = dict[tuple[Path, str], tuple[str, Any] | None]
+Learnt = dict[tuple[Path, str], Verdict]
 
 
 def record(
@@ -121,10 +125,9 @@ def record(
     for question, env in solved.items():
         variant.fragile += fragile_cases(activity, activity.questions[question], env)
     public = replace(variant, key=Key({slot: key.right[slot] for slot in public_slots}))
-    variant.key.wrong = public.key.wrong = _learn_mistakes(
-        activity, public, session, {} if learnt is None else learnt
-    )
-    return Recording(variant, public, typed)
+    wrong, mistakes = _learn_mistakes(activity, public, session, {} if learnt is None else learnt)
+    variant.key.wrong = public.key.wrong = wrong
+    return Recording(variant, public, typed, key.tolerances, mistakes)
 
 
 def _record_for_figures(activity: Activity, cell: SourceCell, env: Env, key: Recorder) -> None:
@@ -175,22 +178,26 @@ def try_attempt(
 
 def _learn_mistakes(
     activity: Activity, public: Variant, session: Session, learnt: Learnt
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], dict[str, list[Slipup]]]:
+    """For the key, and for staff."""
+    mistakes: dict[str, list[Slipup]] = {}
     wrong: dict[str, list[dict[str, Any]]] = {}
     varying = from_data(lines_of(activity.source), public.data)
     for attempt in (attempt for attempt in activity.attempts if isinstance(attempt, Mistake)):
         code = attempt.cells(public.results[attempt.question])[0]
         which = activity.test_path(attempt.question), code
         # One that passes or raises has no output to know it by; `forestlab check` reports it.
-        if not (evidence := learnt.get(which)):
+        if not (verdict := learnt.get(which)):
             question = activity.public_questions[attempt.question]
-            evidence = try_attempt(attempt, question, public, session, explains=False).evidence
-        if evidence:
+            verdict = try_attempt(attempt, question, public, session, explains=False)
+        if evidence := verdict.evidence:
             if evidence[0].startswith(Kind.CALL) and varying.isdisjoint(_globals_in(code)):
-                learnt[which] = evidence
+                learnt[which] = verdict
             known = {"name": attempt.name, "hint": attempt.hint, "value": steady(evidence[1])}
             wrong.setdefault(evidence[0], []).append(known)
-    return wrong
+            example = Slipup(attempt.name, attempt.hint, verdict.seen)
+            mistakes.setdefault(attempt.question, []).append(example)
+    return wrong, mistakes
 
 
 def _globals_in(code: str) -> set[str]:

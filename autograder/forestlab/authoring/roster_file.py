@@ -1,26 +1,14 @@
 """Read a roster, as Gradescope, Canvas or a registrar exports it or as someone typed it."""
 
-import csv
-import io
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
-import openpyxl
-
+from ..classroom.sheets import FOOTER, HEADER_WITHIN, NOTHING, Row, read_sheets, squash
 from ..errors import UserError
 from ..grading.roster import IDENTIFIERS, Student, fold, same_name
-
-MAX_MB = 10
-MAX_ROWS = 20_000
-MAX_COLUMNS = 1_000
-HEADER_WITHIN = 30  # rows: a registrar's report starts with titles
-SEPARATORS = ",;\t|"
 
 # Headings in lower case, without spaces or punctuation. Of two for one field, the earlier wins.
 HEADINGS = {
@@ -41,10 +29,6 @@ SECTION_HEADING = re.compile(
 STAFF = re.compile(r"instructor|teacher|ta|teachingassistant|reader|grader|observer|designer")
 GONE = re.compile(r"dropped|withdrawn|withdrew")
 CANVAS_ROWS = {"pointspossible", "studenttest", "teststudent"}
-FOOTER = re.compile(r"#|```|(grand )?totals?\b|\d+ (students|rows|records)\b", re.IGNORECASE)
-NOTHING = {"-", "--", "n/a", "#n/a", "null", "none", "nan", "?", "tbd", "unknown"}
-
-Row = tuple[int, list[str]]  # the number that an editor shows, and the cells
 
 
 @dataclass(frozen=True)
@@ -67,7 +51,7 @@ class Entry:
 
 def read_roster(path: Path, sections: Sequence[str]) -> list[Student]:
     """The students in a CSV or xlsx file, each once, and each in exactly one of `sections`."""
-    tables = _tables(path)
+    tables = read_sheets(path, _headings_in)
     entries = [
         entry
         for sheet, rows in tables.items()
@@ -81,94 +65,9 @@ def read_roster(path: Path, sections: Sequence[str]) -> list[Student]:
     return [_merge(path, rows, sections) for rows in _by_person(path, entries)]
 
 
-def _tables(path: Path) -> dict[str, list[Row]]:
-    """The rows of each sheet that has a header. A CSV is one sheet with no name."""
-    if path.suffix.lower() in {".xls", ".ods", ".numbers", ".pdf", ".docx"}:
-        raise UserError(f"{path}: a roster is a CSV or xlsx file. Save it as one of those.")
-    try:
-        if path.stat().st_size > MAX_MB * 2**20:
-            raise _too_big(path)
-        sheets = _workbook(path) if zipfile.is_zipfile(path) else {"": _delimited(path)}
-    except OSError as error:
-        raise UserError(f"{path}: cannot read the roster: {error.strerror}.") from None
-    if sum(len(rows) for rows in sheets.values()) > MAX_ROWS:
-        raise _too_big(path)
-    return {sheet: rows for sheet, rows in sheets.items() if _find_header(rows)}
-
-
-def _too_big(path: Path) -> UserError:
-    return UserError(
-        f"{path}: a roster is at most {MAX_MB} MB and {MAX_ROWS:,} rows. "
-        "Keep this course's students only, and their names, identifiers and sections."
-    )
-
-
-def _workbook(path: Path) -> dict[str, list[Row]]:
-    sheets = {}
-    try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles, which do not matter here
-            if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_MB * 2**24:
-                raise _too_big(path)
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some exporters state a wrong size
-                    rows = (
-                        (number, [_clean(cell) for cell in cells[:MAX_COLUMNS]])
-                        for number, cells in enumerate(sheet.values, start=1)
-                    )
-                    filled = (row for row in rows if any(row[1]))
-                    sheets[sheet.title] = list(islice(filled, MAX_ROWS + 1))
-    except UserError:
-        raise
-    except Exception as error:  # openpyxl has no error type of its own for a damaged file
-        raise UserError(
-            f"{path}: not a readable xlsx workbook ({error}). Save it again as xlsx or CSV."
-        ) from None
-    return sheets
-
-
-def _delimited(path: Path) -> list[Row]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(
-            f"{path}: neither UTF-8 text nor an xlsx workbook. Save it as 'CSV UTF-8' or as xlsx."
-        ) from None
-
-    def fields_found(separator: str) -> int:
-        lines = [line[:20_000] for line in text.split("\n") if line.strip()][:HEADER_WITHIN]
-        split = (next(csv.reader([line], delimiter=separator)) for line in lines)
-        found = _find_header(list(enumerate(split)))
-        return len(found[1].fields) + len(found[1].sections) if found else 0
-
-    separator = max(SEPARATORS, key=fields_found)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows, number = [], 1
-    try:
-        for cells in reader:
-            # A quote that is never closed swallows the students below it.
-            if any(separator in cell.partition("\n")[2] for cell in cells[-1:]) and (
-                cells[-1].endswith("\n") or text.endswith(cells[-1])
-            ):
-                raise csv.Error("a quotation mark is not closed")
-            rows.append((number, [_clean(cell) for cell in cells]))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{path}, row {number}: {error}. Mend that row's quotes.") from None
-    return [row for row in rows if any(row[1])]
-
-
-def _clean(cell: object) -> str:
-    text = unicodedata.normalize("NFC", "" if cell is None else str(cell))
-    text = " ".join(re.sub("[\0\u200b\ufeff]", "", text).split())
-    # ="007" and '007 are how exports keep leading zeros; 7.0 has been through a float.
-    number = re.fullmatch(r"""="(.*)"|'(\d+)|(\d+)[.,]0""", text)
-    return "".join(number.groups("")) if number else text
-
-
-def _squash(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
+def _headings_in(rows: list[Row]) -> int:
+    found = _find_header(rows)
+    return len(found[1].fields) + len(found[1].sections) if found else 0
 
 
 def _find_header(rows: list[Row]) -> tuple[int, Header] | None:
@@ -182,7 +81,7 @@ def _find_header(rows: list[Row]) -> tuple[int, Header] | None:
 
 
 def _header(cells: list[str]) -> Header:
-    headings = [_squash(cell) for cell in cells]
+    headings = [squash(cell) for cell in cells]
     fields: dict[str, int] = {}
     for field, patterns in HEADINGS.items():
         for pattern in patterns.split("|"):
@@ -197,8 +96,8 @@ def _header(cells: list[str]) -> Header:
 
 def _for_canvas(header: Header, body: list[Row]) -> Header:
     """In Canvas's gradebook, and nowhere else, plain "ID" is the Canvas id."""
-    headings = [_squash(cell) for cell in header.cells]
-    below = {_squash(cell) for _, cells in body for cell in cells}
+    headings = [squash(cell) for cell in header.cells]
+    below = {squash(cell) for _, cells in body for cell in cells}
     if "id" not in headings or not (
         "pointspossible" in below or {"sisuserid", "sisloginid"} & set(headings)
     ):
@@ -252,7 +151,7 @@ def _entries(
                 "Keep the one whose notebook this student gets."
             )
         student = _student(f"{path}, {place}", values, section="".join(named))
-        if student.name or student.identifiers():
+        if student.called:
             yield Entry(place, student, written)
         elif written:
             raise UserError(
@@ -264,9 +163,9 @@ def _entries(
 def _is_no_student(values: dict[str, str]) -> bool:
     names = {values.get("name", ""), values.get("last", "") + values.get("first", "")}
     return bool(
-        {_squash(name) for name in names} & CANVAS_ROWS
-        or STAFF.fullmatch(_squash(values.get("role", "")))
-        or GONE.fullmatch(_squash(values.get("status", "")))
+        {squash(name) for name in names} & CANVAS_ROWS
+        or STAFF.fullmatch(squash(values.get("role", "")))
+        or GONE.fullmatch(squash(values.get("status", "")))
     )
 
 
@@ -294,7 +193,8 @@ def _student(place: str, values: dict[str, str], section: str) -> Student:
         ids[field] = unicodedata.normalize("NFKC", ids[field])  # full-width digits
         if re.fullmatch(r"\d{1,3}([,. ']\d{3})+", ids[field]):  # formatted as an amount
             ids[field] = re.sub(r"\D", "", ids[field])
-    return Student(name=name, section=section, **ids)
+    login = values.get("login", "")
+    return Student(name=name, section=section, login="" if "@" in login else login, **ids)
 
 
 def _sections_in(cell: str, sections: Sequence[str]) -> list[str]:
@@ -330,7 +230,9 @@ def _by_person(path: Path, entries: list[Entry]) -> list[list[Entry]]:
     seen: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
         student = entry.student
-        keys = list(student.identifiers().items()) or [("name", _squash(student.name))]
+        keys = list(student.identifiers().items()) or [
+            ("name", squash(student.name + student.login))
+        ]
         rows = next((seen[key] for key in keys if key in seen), [])
         for field, value in keys:
             for other in seen.get((field, value), [])[:1]:
@@ -355,7 +257,7 @@ def _differ(one: Student, other: Student) -> bool:
 
 def _merge(path: Path, rows: list[Entry], sections: Sequence[str]) -> Student:
     student = rows[0].student
-    who = student.name or student.email or student.sid or student.canvas_id
+    who = student.called
     placed = [row for row in rows if row.student.section]
     if not placed:
         fault = f"the section '{rows[0].written}', which the course does not have"

@@ -17,12 +17,13 @@ from ..sandbox.launch import Launcher, launcher
 from . import leaks
 from .answer_sheet import annotate, sheet_of
 from .assemble import to_bytes
-from .autograder import autograder_zip
+from .autograder import autograder_zip, with_plan
 from .blame import shown
 from .cache import Built
 from .course import Assignment, Course
 from .editions import Edition, make_editions
 from .kernel import boxes, execute
+from .lesson_plan import make_plan
 from .lock import Lock
 from .progress import in_parallel
 
@@ -39,13 +40,14 @@ def prove_all(
         autograder = autograder_zip(course, edition)
         solution = _verify(edition, autograder, workers)
         annotate(solution, edition)
+        plan = make_plan(edition, solution)
         return Built(
             fingerprint=stale[at][2],
             seeds={name: found.entry for name, found in edition.draws.items()},
             student=to_bytes(edition.notebooks.student),
             solution=to_bytes(solution),
-            autograder=autograder,
-            sheet=sheet_of(edition, solution),
+            autograder=with_plan(autograder, edition.section, plan),
+            sheet=sheet_of(edition, solution, plan),
             notes=edition.notes,
         )
 

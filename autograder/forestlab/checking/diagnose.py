@@ -87,10 +87,10 @@ def diagnose(env: Env, call: Call, tip: str) -> Failed:
         )
     causes = filter(None, (rule(env, call) for rule in RULES))
     mistake, advice = next(causes, (RAISED if call.outcome.error else "", tip))
-    return Failed(_seen(call), advice, mistake)
+    return Failed(what_it_gave(call), advice, mistake)
 
 
-def _seen(call: Call) -> str:
+def what_it_gave(call: Call) -> str:
     got = call.outcome.value
     if call.outcome.error:
         return f"{call.slot.shown} stopped with {call.outcome.error}."
@@ -238,7 +238,7 @@ def small_edit(env: Env, call: Call) -> Cause:
 
 def familiar_error(env: Env, call: Call) -> Cause:
     """Errors whose own words say little to a beginner."""
-    seen = _seen(call)
+    seen = what_it_gave(call)
     known = (cause for pattern, *cause in (*call.errors, *FAMILIAR) if re.search(pattern, seen))
     return next(((name, advice) for name, advice in known), None)
 

@@ -22,6 +22,7 @@ MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a 
 class Typed:
     value: float | str
     digest: str
+    within: float
 
 
 def read_number(name: str, value: Any) -> float:
@@ -64,7 +65,7 @@ def near(value: float, within: float, steps: int = STEPS) -> list[str]:
 
 def judge_number(env: Env, name: str, value: float, within: float, tip: str) -> None:
     try:
-        judge(env, name, value, near(value, within), tip)
+        judge(env, name, value, near(value, within), tip, within)
     except Failed as failure:
         if not failure.mistake and within:
             failure.mistake, failure.advice = _near_miss(env, name, value, within) or ("", tip)
@@ -85,9 +86,11 @@ def _near_miss(env: Env, name: str, value: float, within: float) -> tuple[str, s
     return None
 
 
-def judge(env: Env, name: str, value: float | str, readings: list[str], tip: str) -> None:
+def judge(
+    env: Env, name: str, value: float | str, readings: list[str], tip: str, within: float = 0
+) -> None:
     digests, slot, key = _digests(env, name, readings), Slot(Kind.TYPED, name), env.variant.key
-    if key.expected(slot, Typed(value, digests[0])) in digests:
+    if key.expected(slot, Typed(value, digests[0], within)) in digests:
         return
     shown = f'"{value}"' if isinstance(value, str) else f"{value:.10g}"
     known = [item for item in key.mistakes(slot) if item["value"] in digests]

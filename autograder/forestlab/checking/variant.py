@@ -8,6 +8,8 @@ from typing import Any
 from .key import Key
 from .plain import decode
 
+MEMBERS_NAME = "group_members"  # the variable in which a group lists itself
+
 
 @dataclass
 class Variant:

@@ -1,23 +1,39 @@
-"""canvas.csv, for the Import button of Canvas's gradebook."""
+"""The file for the Import button of Canvas's gradebook."""
 
-from ..grading.bundle import Bundle
-from .gradebook import Cell, to_csv
-from .records import Record
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..grading.results import Status
+from .gradebook import Cell, Line, to_csv
+
+NOT_FINAL = [status for status in Status if not status.is_final]
 
 
-def canvas_import(bundle: Bundle, records: list[Record]) -> bytes | None:
-    """None if no student has both a Canvas id and a score.
+def final_total(line: Line) -> str:
+    """Empty where there is none. A total that staff have set is final."""
+    is_set = line["total"] != line.get("earned", line["total"])
+    return line["total"] if is_set or line.get("status") not in NOT_FINAL else ""
 
-    A student with no score has no row. To Canvas an empty cell is a change like any other, which
+
+def left_out(line: Line) -> str:
+    """Why a student has no mark in the import; empty if they have one."""
+    if not final_total(line):
+        return "the score is not final" if line["total"] else "no upload"
+    return "" if line["canvas_id"] else "no Canvas id is known for certain"
+
+
+def canvas_import(
+    columns: Mapping[str, Cell], students: Iterable[tuple[Line, Sequence[str]]]
+) -> bytes | None:
+    """`columns` has each assignment's points. None if nobody has both a Canvas id and a mark.
+
+    A student with no mark has no row. To Canvas an empty cell is a change like any other, which
     would erase a mark or an excusal entered by hand; a missing row changes nothing.
     """
-    rows: list[list[Cell]] = [
-        [record.name, record.student.canvas_id, record.student.sid, "", record.section, one.total]
-        for record in records
-        if record.student.canvas_id and (one := record.graded) and one.status.is_final
+    rows = [
+        [line["name"], line["canvas_id"], line["sid"], "", line["section"], *marks]
+        for line, marks in students
+        if line["canvas_id"] and any(marks)
     ]
-    if not rows:
-        return None
-    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", bundle.title]
-    possible = sum(question.points for question in bundle.questions)
-    return to_csv([header, ["Points Possible", "", "", "", "", possible], *rows])
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *columns]
+    possible = ["Points Possible", "", "", "", "", *columns.values()]
+    return to_csv([header, possible, *rows]) if rows else None

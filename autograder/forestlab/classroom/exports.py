@@ -1,117 +1,132 @@
-"""Finds the uploads in Gradescope's export, Canvas's bulk download or a plain folder."""
+"""Finds the uploads in a platform's download or a plain folder."""
 
 import contextlib
-import io
 import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-import yaml
-
 from ..errors import UserError
-from ..grading.roster import Student
+from ..grading.reference import Exported
+from ..grading.roster import Roster, Student
 from ..grading.upload import File
+from .formats import Format, Named, owner, read_names
 from .listing import Folder, listing
+from .metadata import METADATA, SUBMISSION, Submission, read_metadata
 
-GRADESCOPE, CANVAS, PLAIN = "Gradescope export", "Canvas download", "folder of uploads"
-METADATA = "submission_metadata.yml"
-SUBMISSION = re.compile(r"submission_\d+")
-CANVAS_FILE = re.compile(
-    # Under anonymous grading there is no name, and a code stands in place of the id.
-    r"(?:(?P<anonymous>(?:LATE_)?anon_[A-Za-z0-9]{5})"
-    r"|(?P<name>[^ .]*?)(?P<late>_LATE|_late)?_(?P<user>\d+))"
-    r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>text|link)\.html)"
-)
 WORK = re.compile(r"(\.(ipynb|py|zip|json|txt))+$", re.IGNORECASE)
 SUFFIXES = re.compile(r"(\.(ipynb|py|zip|json|txt|pdf|html?|docx?|png|jpe?g))+$", re.IGNORECASE)
-STAFF_FILE = re.compile(r"\..*|readme(\..*)?|.*\.(csv|tsv|xlsx?|md|toml|lock|yml)", re.IGNORECASE)
+STAFF_FILE = re.compile(
+    r"\..*|readme(\..*)?|index\.html|.*\.(csv|tsv|xlsx?|md|toml|lock|yml)", re.IGNORECASE
+)
 
 
 @dataclass
 class Upload:
     label: str  # what the export calls it; no two are the same
-    source: str
+    source: Format
     files: dict[str, File]
     submitters: list[Student] = field(default_factory=list)
-    late: bool | None = None  # None where the export does not say
     submitted: datetime | None = None
+    exported: Exported | None = None  # its result on Gradescope
+    late: bool | None = None  # None where the export does not say
     flags: list[str] = field(default_factory=list)  # for staff
 
 
 @dataclass
 class Export:
-    uploads: list[Upload]
-    notes: list[str]  # what was left out, and why
+    sections: Sequence[str] = ()
+    roster: Roster = field(default_factory=Roster)
+    asked: Format | None = None
+    uploads: list[Upload] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what was left out, and why
 
 
 @contextlib.contextmanager
 def open_export(
-    path: Path, sections: Sequence[str] = (), leave_out: Iterable[Path] = ()
+    path: Path,
+    sections: Sequence[str] = (),
+    leave_out: Iterable[Path] = (),
+    roster: Roster | None = None,
+    asked: Format | None = None,
 ) -> Iterator[Export]:
     """The uploads' files can be read until the block ends."""
-    notes: list[str] = []
+    export = Export(sections, roster or Roster(), asked)
     with contextlib.ExitStack() as stack:
-        root = stack.enter_context(listing(path, set(leave_out), notes))
-        uploads = _uploads(root, "", sections, notes)
-        if len(uploads) == 1 and (inner := _packed_export(path, uploads[0])):
-            uploads = stack.enter_context(open_export(inner, sections)).uploads or uploads
+        root = stack.enter_context(listing(path, set(leave_out), export.notes))
+        uploads = _uploads(root, "", export)
+        # A folder that holds only the downloaded zip stands for that zip.
+        inner = path / next(iter(uploads[0].files), "") if len(uploads) == 1 else path
+        if inner != path and uploads[0].source is Format.PLAIN and zipfile.is_zipfile(inner):
+            with contextlib.suppress(UserError):
+                packed = stack.enter_context(open_export(inner, sections, (), roster, asked))
+                if packed.uploads[0].source is not Format.PLAIN:
+                    uploads, export.notes = packed.uploads, export.notes + packed.notes
         if not uploads:
             advice = (
-                f"Found no uploads in {path}. Give Gradescope's submissions export, Canvas's "
-                "bulk download, or a folder with a file or a folder for each student."
+                f"Found no uploads in {path}. Give your platform's download of the submissions, "
+                "or a folder with a file or a folder for each student."
             )
-            raise UserError("\n".join([advice, *notes]))
-        yield Export(uploads, notes)
+            raise UserError("\n".join([advice, *export.notes]))
+        if asked and not any(upload.source is asked for upload in uploads):
+            raise UserError(
+                f"Nothing in {path} is named as in a {asked.described}. Leave out --format."
+            )
+        export.uploads = uploads
+        yield export
 
 
-def _packed_export(path: Path, upload: Upload) -> Path | None:
-    """A folder that holds only the downloaded zip stands for that zip."""
-    inner = path / next(iter(upload.files), "")
-    if upload.source != PLAIN or not path.is_dir() or not zipfile.is_zipfile(inner):
-        return None
-    with contextlib.suppress(UserError), open_export(inner) as export:
-        if export.uploads[0].source != PLAIN:
-            return inner
-    return None
-
-
-def _uploads(
-    folder: Folder, prefix: str, sections: Sequence[str], notes: list[str]
-) -> list[Upload]:
-    if METADATA in folder.files or _all_submissions(folder):
-        return _gradescope(folder, prefix, notes)
+def _uploads(folder: Folder, prefix: str, export: Export) -> list[Upload]:
+    is_gradescopes = METADATA in folder.files or _all_submissions(folder)
+    if is_gradescopes and export.asked in (None, Format.GRADESCOPE):
+        return _gradescope(folder, prefix, export.notes)
     files = {name: file for name, file in folder.files.items() if not STAFF_FILE.fullmatch(name)}
     folders = {name: below for name, below in folder.folders.items() if not name.startswith(".")}
-    if not files and len(folders) == 1 and _is_wrapper(*folders.values()):
-        return _uploads(next(iter(folders.values())), prefix, sections, notes)
+    named = _named(folder, export, export.notes)
+    if not (files or named) and len(folders) == 1 and _is_wrapper(export, *folders.values()):
+        return _uploads(next(iter(folders.values())), prefix, export)
 
-    from_canvas = _canvas_names(folder)
-    uploads = _canvas(folder, from_canvas, prefix)
-    for name in sorted(folder.files.keys() - files.keys() - from_canvas.keys()):
+    uploads = _from_platform(folder, named, prefix, export.roster)
+    for name in sorted(folder.files.keys() - files.keys() - named.keys()):
         if not name.startswith("."):
-            notes.append(f"Left out {prefix}{name}: it is not an upload.")
+            export.notes.append(f"Left out {prefix}{name}: it is not an upload.")
 
     # ada.ipynb and ada.pdf are one student's, and so are ada.zip and the folder ada.
     plain: dict[str, dict[str, File]] = defaultdict(dict)
-    for name in files.keys() - from_canvas.keys():
+    for name in files.keys() - named.keys():
         plain[SUFFIXES.sub("", name) or name][name] = files[name]
-    for name, below in sorted(folders.items()):
-        if METADATA in below.files or name.casefold() in map(str.casefold, sections):
-            uploads += _uploads(below, f"{prefix}{name}/", sections, notes)
+    for name in sorted(folders.keys() - named.keys()):
+        below = folders[name]
+        if METADATA in below.files or name.casefold() in map(str.casefold, export.sections):
+            uploads += _uploads(below, f"{prefix}{name}/", export)
         else:
             plain[name].update(below.walk(f"{name}/" if plain[name] else ""))
-    return uploads + [Upload(prefix + name, PLAIN, plain[name]) for name in sorted(plain)]
+    return uploads + [Upload(prefix + name, Format.PLAIN, plain[name]) for name in sorted(plain)]
 
 
-def _is_wrapper(folder: Folder) -> bool:
+def _named(folder: Folder, export: Export, notes: list[str]) -> dict[str, Named]:
+    """The files and folders here that a platform has named."""
+
+    def is_ours(name: str) -> bool:
+        return bool(read_names([name], export.roster, export.asked or Format.CANVAS, []))
+
+    # A student may hand in a CSV too, which then has the platform's name.
+    files = [name for name in folder.files if not STAFF_FILE.fullmatch(name) or is_ours(name)]
+    found = read_names(files, export.roster, export.asked, notes)
+    others = read_names(
+        {*folder.files, *folder.folders} - {*files}, export.roster, export.asked, []
+    )
+    return found | {name: one for name, one in others.items() if one.format is not Format.CANVAS}
+
+
+def _is_wrapper(export: Export, folder: Folder) -> bool:
     """Whether a lone folder holds a class, rather than one student's work."""
     work = {SUFFIXES.sub("", name) for name in folder.files if WORK.search(name)}
     below = [name for name in folder.folders if not name.startswith(".")]
-    return bool(below or len(work) > 1 or METADATA in folder.files or _canvas_names(folder))
+    return bool(below or len(work) > 1 or METADATA in folder.files or _named(folder, export, []))
 
 
 def _all_submissions(folder: Folder) -> bool:
@@ -121,89 +136,60 @@ def _all_submissions(folder: Folder) -> bool:
 
 
 def _gradescope(folder: Folder, prefix: str, notes: list[str]) -> list[Upload]:
-    entries = _metadata(folder.files[METADATA]) if METADATA in folder.files else {}
+    entries = read_metadata(folder.files[METADATA]) if METADATA in folder.files else {}
     names = entries.keys() | {name for name in folder.folders if not name.startswith(".")}
     uploads = []
     for name in sorted(names):
-        upload = Upload(prefix + name, GRADESCOPE, dict(folder.folders.get(name, Folder()).walk()))
-        with contextlib.suppress(yaml.YAMLError, KeyError, TypeError, AttributeError, ValueError):
-            # BaseLoader leaves every value as text: an SID such as 0041207 is not octal.
-            entry = yaml.load(entries[name], yaml.BaseLoader)
-            upload.submitters = [
-                Student(*(_text(person.get(key, "")) for key in (":name", ":email", ":sid")))
-                for person in entry[":submitters"]
-            ]
-            when = yaml.safe_load(entry[":created_at"].replace(" UTC", " Z"))
-            upload.submitted = when.replace(tzinfo=when.tzinfo or UTC)
+        files = dict(folder.folders.get(name, Folder()).walk())
+        entry = entries.get(name, Submission())
+        uploads.append(upload := Upload(prefix + name, Format.GRADESCOPE, files, **vars(entry)))
         if not upload.submitters:
             upload.flags.append(f"{METADATA} does not say who handed this in.")
-        uploads.append(upload)
     for name in sorted(folder.files.keys() - {METADATA}):
         notes.append(f"Left out {prefix}{name}: it is in no submission's folder.")
     return uploads
 
 
-def _text(value: str) -> str:
-    return "" if value in ("~", "null") else " ".join(value.split())
-
-
-def _metadata(file: File) -> dict[str, str]:
-    """The YAML of each submission's submitters and time.
-
-    The file also holds the results of every attempt, so it can be large, and Gradescope may put
-    an end-of-document mark between entries. Taking it an entry at a time copes with both.
-    """
-    entries: dict[str, str] = {}
-    name, wanted = "", False
-    try:
-        with io.TextIOWrapper(file.open(), encoding="utf-8-sig") as lines:
-            for line in lines:
-                if start := re.match(rf"[\"']?({SUBMISSION.pattern})[\"']?:", line):
-                    name, wanted = start[1], False
-                    entries[name] = ""
-                elif key := re.match(r"  [\"']?:(\w+)[\"']?:", line):
-                    wanted = key[1] in ("submitters", "created_at")
-                if name and wanted and line.startswith(" "):
-                    entries[name] += line
-    except Exception as error:  # zipfile has a different error for each kind of damage
-        raise UserError(
-            f"Cannot read {METADATA} ({error}). Export the submissions again."
-        ) from None
-    return entries
-
-
-def _canvas_names(folder: Folder) -> dict[str, re.Match[str]]:
-    found = {name: match for name in folder.files if (match := CANVAS_FILE.fullmatch(name))}
-    # Names with a date, such as ada_2026_10_05.ipynb, fit too. But there the "ids" are shared.
-    people = {(match["user"], match["name"]) for match in found.values() if match["user"]}
-    if len({user for user, _ in people}) < len(people) * 0.8:
-        return {}
-    work = [name for name in folder.files if not STAFF_FILE.fullmatch(name)]
-    return found if len(found) * 2 >= len(work) else {}
-
-
-def _canvas(folder: Folder, names: dict[str, re.Match[str]], prefix: str) -> list[Upload]:
-    by_user = defaultdict(list)
-    for match in sorted(names.values(), key=lambda match: int(match["attachment"] or 0)):
-        by_user[match["user"] or match["anonymous"].removeprefix("LATE_")].append(match)
+def _from_platform(
+    folder: Folder, named: dict[str, Named], prefix: str, roster: Roster
+) -> list[Upload]:
+    by_label = defaultdict(list)
+    for name in sorted(named, key=lambda name: (int(named[name].order or 0), name)):
+        by_label[named[name].label].append(name)
 
     uploads = []
-    for user, matches in by_user.items():
-        # Canvas calls a second trees.ipynb trees-1.ipynb, and gives it a higher id.
-        newest = {re.sub(r"-\d+(?=\.\w+$)", "", _own_name(match)): match for match in matches}
-        kept, last = newest.values(), matches[-1]
-        upload = Upload(
-            label=prefix + (f"{last['name']}_{user}" if last["user"] else user),
-            source=CANVAS,
-            files={_own_name(match): folder.files[match.string] for match in kept},
-            submitters=[Student(name=last["name"], canvas_id=user)] if last["user"] else [],
-            late=any(match["late"] or match.string.startswith("LATE_") for match in kept),
-        )
-        if len(kept) < len(matches):
-            upload.flags.append("A file was handed in more than once. The newest was graded.")
+    for label, names in sorted(by_label.items()):
+        # The name that leaves least doubt speaks for them all.
+        first = min((named[name] for name in names), key=lambda one: len(one.rivals))
+        upload, receipt = Upload(prefix + label, first.format, {}, submitted=first.submitted), ""
+        if first.format is Format.CANVAS:
+            # Canvas calls a second trees.ipynb trees-1.ipynb, and gives it a higher id.
+            newest = {re.sub(r"-\d+(?=\.\w+$)", "", named[name].file): name for name in names}
+            if len(newest) < len(names):
+                upload.flags.append("A file was handed in more than once. The newest was graded.")
+            names = list(newest.values())
+            if first.is_loose or not first.order or first.code:  # a quiz's names do not say
+                upload.late = any(named[name].late for name in names)
+        for name in names:
+            if name in folder.folders:
+                upload.files.update(folder.folders[name].walk())
+            elif named[name].file:
+                upload.files[named[name].file] = folder.files[name]
+            else:
+                receipt = _start_of(folder.files[name])
+        upload.submitters = owner(first, receipt, roster)
+        if first.rivals:
+            upload.flags.append(
+                f"Its Canvas id may be {' or '.join((first.user, *first.rivals))}. A roster with "
+                "Canvas ids would settle it."
+            )
         uploads.append(upload)
-    return sorted(uploads, key=lambda upload: upload.label)
+    return uploads
 
 
-def _own_name(match: re.Match[str]) -> str:
-    return match["file"] or f"{match['page']}.html"
+def _start_of(file: File) -> str:
+    try:
+        with file.open() as stream:
+            return stream.read(300).decode("utf-8-sig", "replace")
+    except Exception:  # zipfile has a different error for each kind of damage
+        return ""

@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 
 from ..errors import UserError
 from ..grading.upload import File, is_litter
-from .store import STATE_FOLDER
+from .state import STATE_FOLDER
 
 MAX_DEPTH = 40  # below this, a folder is taken to be empty
 

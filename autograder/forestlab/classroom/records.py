@@ -2,23 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from ..grading.bundle import Bundle
+from ..grading.members import read_members
 from ..grading.render import flag_lines
 from ..grading.results import Result, Status, Writing
-from ..grading.roster import Student, find
-from .exports import GRADESCOPE, PLAIN, Upload
+from ..grading.roster import Roster, Student, words_of
+from .exports import Upload
+from .formats import Format
+from .likely import Likely
 
 NO_UPLOAD = "no upload"
 
 
-@dataclass
+@dataclass(eq=False)
 class Graded:
     upload: Upload
     result: Result
     flags: list[str] = field(init=False)  # why a person should look
+    number: int = 0  # the same from one run to the next
+    group: set[str] = field(default_factory=set)  # the keys of those who handed it in or are named
+    counts: bool = False  # for someone in the gradebook
 
     def __post_init__(self) -> None:
         self.flags = [*self.upload.flags, *flag_lines(self.result)]
@@ -35,33 +41,44 @@ class Graded:
     def writing(self) -> Writing:
         return self.result.writing or Writing()
 
+    @property
+    def needs_a_person(self) -> bool:
+        return bool(self.flags) or self.status is not Status.GRADED
+
     def flag(self, reason: str) -> None:
         if reason not in self.flags:
             self.flags.append(reason)
 
 
-@dataclass
+@dataclass(eq=False)
 class Record:
     """A student, and the upload that counts for them."""
 
     key: str  # the same from one run to the next
     student: Student
+    own: list[Graded] = field(default_factory=list)  # what they handed in
+    named_in: list[Graded] = field(default_factory=list)
     graded: Graded | None = None
     notes: list[str] = field(default_factory=list)
+    set_total: float | None = None  # these three are staff's, from adjustments.csv
+    due: datetime | None = None
+    reasons: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        student = self.student
-        return student.name or student.email or student.sid or student.canvas_id
+        return self.student.called
 
     @property
     def section(self) -> str:
         return self.student.section or (self.graded.result.section if self.graded else "")
 
     @property
-    def scores(self) -> dict[str, float]:
-        marks = self.graded.result.marks if self.graded else {}
-        return {name: mark.score for name, mark in marks.items()}
+    def total(self) -> float | None:
+        earned = self.graded.total if self.graded else None
+        return earned if self.set_total is None else self.set_total
+
+    def is_late(self, upload: Upload) -> bool | None:
+        return upload.submitted > self.due if self.due and upload.submitted else upload.late
 
 
 def owner_by_file_name(upload: Upload, bundle: Bundle) -> list[Student]:
@@ -70,87 +87,119 @@ def owner_by_file_name(upload: Upload, bundle: Bundle) -> list[Student]:
     sections = "|".join(map(re.escape, sorted(bundle.variants, key=len, reverse=True)))
     handout = rf"(?<![^\W_]){re.escape(bundle.activity)}([-_ ]({sections}))?(?![^\W_])"
     bare = re.sub(handout, "", name, flags=re.IGNORECASE).strip("-_ ")
-    found = _look_up(bundle.roster, name) or _look_up(bundle.roster, bare)
+    found = bundle.roster.look_up(name) or bundle.roster.look_up(bare)
     return [found] if found else []
 
 
-def typed_names(members: str) -> list[str]:
-    """The names in what a group typed under "members"."""
-    pieces = re.split(r"[,;&/+|\n()<>]|\band\b", members)
-    return [name for piece in pieces if (name := re.sub(r"^\W*(\d[.)])?\W*|\W+$", "", piece))]
-
-
-def _look_up(roster: Sequence[Student], text: str) -> Student | None:
-    if not text:
-        return None
-    for person in (Student(email=text), Student(sid=text), Student(name=text)):
-        if found := find(roster, person):
-            return found
-    logins = [row for row in roster if row.email.casefold().startswith(f"{text.casefold()}@")]
-    return logins[0] if len(logins) == 1 else None
-
-
-def make_records(uploads: list[Graded], roster: Sequence[Student]) -> list[Record]:
+def make_records(uploads: list[Graded], roster: Roster) -> list[Record]:
     """One for each student on the roster or in an upload. Flags the uploads that leave a doubt."""
-    records = {_key(student): Record(_key(student), student) for student in roster}
-    own: dict[str, list[Graded]] = defaultdict(list)
-    named: dict[str, list[Graded]] = defaultdict(list)
+    records = {student: Record(_key(student), student) for student in roster}
+    by_key = {record.key: record for record in records.values()}
+    known = Roster(roster)  # with everyone who handed something in, as groups may name those too
     for graded in uploads:
-        typed = typed_names(graded.writing.members) if roster else []
-        partners = {_key(row) for name in typed if (row := _look_up(roster, name))}
-        for key in partners:
-            named[key].append(graded)
         for person in graded.upload.submitters:
-            row = find(roster, person)
-            key = _key(row or person)
-            record = records.setdefault(key, Record(key, person))
-            known = {field: value for field, value in vars(record.student).items() if value}
-            record.student = replace(person, **known)
-            if not any(other is graded for other in own[key]):
-                own[key].append(graded)
-        if not graded.upload.submitters:
-            own[f"upload {graded.upload.label}"].append(graded)
+            row = roster.find(person) or person
+            # Two namesakes stay two people, though their platform gives only a name.
+            is_told_apart = row in records or person.identifiers() or person.login
+            key = _key(row) if is_told_apart else f"name {person.name} {_who(graded.upload)}"
+            if key not in by_key:
+                by_key[key] = Record(key, row)
+                known.add(stand_in := replace(row, section=key))  # never equal to a namesake
+                records[stand_in] = by_key[key]
+            record = by_key[key]
+            has = {field: value for field, value in vars(record.student).items() if value}
+            record.student = replace(person, **has)
+            if key not in graded.group:
+                record.own.append(graded)
+            graded.group.add(key)
 
-    for key, naming in named.items():
-        if key not in own:
-            _credit_partner(records[key], naming)
-    credited = {record.graded.upload.label for record in records.values() if record.graded}
-    for key, theirs in own.items():
-        if key not in records:
-            upload = theirs[0].upload
-            if upload.source == PLAIN and upload.label in credited:
-                continue  # its members have their rows
-            records[key] = Record(key, Student(name=upload.label.rpartition("/")[2]))
-            if roster and upload.source == PLAIN:
-                theirs[0].flag("Neither its name nor its members say who on the roster this is.")
-        _credit(records[key], theirs)
-    return sorted(records.values(), key=lambda row: (row.section, row.name.casefold(), row.key))
+    likely = Likely(known)
+    for graded in uploads:
+        members = read_members(graded.writing.members, known)
+        for record in (records[student] for student in members.found):
+            if record.key not in graded.group:
+                record.named_in.append(graded)
+                graded.group.add(record.key)
+        # With no roster, only Gradescope knows who else is in the class.
+        if roster or graded.upload.source is Format.GRADESCOPE:
+            _flag_unknown(graded, members.unknown, [by_key[key] for key in graded.group], likely)
+        if not graded.group:
+            key, name = f"upload {graded.upload.label}", graded.upload.label.rpartition("/")[2]
+            by_key[key] = Record(key, Student(name), own=[graded])
+            graded.group.add(key)
+            if roster:
+                graded.flag("Neither its name nor its members say who on the roster this is.")
+    return list(by_key.values())
 
 
 def _key(student: Student) -> str:
-    surest = next(iter(student.identifiers().items()), ("name", student.name))
-    return " ".join(surest)
+    fallback = ("login", student.login) if student.login else ("name", student.name)
+    return " ".join(next(iter(student.identifiers().items()), fallback))
 
 
-def _credit(record: Record, uploads: list[Graded]) -> None:
-    """The highest score counts; of equals, one that was graded, and then one that was on time."""
+def _who(upload: Upload) -> str:
+    """What is the same for all of one person's uploads."""
+    if upload.source is Format.BRIGHTSPACE:
+        return upload.label.rpartition("_")[0]  # without its time
+    return upload.label
+
+
+def _flag_unknown(graded: Graded, unknown: list[str], group: list[Record], likely: Likely) -> None:
+    words = {word for record in group for word in words_of(record.student.name)}
+    for typed in unknown:
+        # As in "Ada (ada@example.edu)", where the name adds nobody.
+        if "@" in typed or not words.issuperset(words_of(typed)):
+            guesses = " or ".join(likely.matches(typed))
+            guess = f" It may mean {guesses}." if guesses else ""
+            graded.flag(f"The member '{typed}' matches nobody, and got no marks.{guess}")
+
+
+def credit(records: list[Record], uploads: list[Graded]) -> list[Record]:
+    """Gives each student their best upload, whether they handed it in or were named in it."""
+    for record in records:
+        if theirs := record.own + record.named_in:
+            _choose(record, theirs)
+    _flag_shared_runs(uploads)
+    return sorted(records, key=lambda row: (row.section, row.name.casefold(), row.key))
+
+
+def _choose(record: Record, theirs: list[Graded]) -> None:
+    """Of equal scores: one that was graded, on time, with the open part, and then their own."""
     record.graded = best = max(
-        uploads, key=lambda one: (one.total, one.status is Status.GRADED, not one.upload.late)
+        theirs,
+        key=lambda one: (
+            one.total,
+            one.status is Status.GRADED,
+            not record.is_late(one.upload),
+            one.writing.participation,
+        ),
     )
-    if others := [other for other in uploads if other is not best]:
-        listed = ", ".join(f"{other.upload.label} ({other.total:g})" for other in others)
-        record.notes.append(f"Also in {listed}.")
-        for graded in uploads:
-            graded.flag("A student is in more than one upload. The highest score counts.")
-
-
-def _credit_partner(record: Record, naming: list[Graded]) -> None:
-    """For a student who handed nothing in, but whom a group lists as a member."""
-    # Gradescope knows its groups, so there a typed name is only a reason to ask.
-    if trusted := [graded for graded in naming if graded.upload.source != GRADESCOPE]:
-        _credit(record, trusted)
+    best.counts = True
+    if best in record.named_in:
         record.notes.append("Credited as a member named in the notebook.")
-        return
-    record.notes.append(f"Named as a member in {naming[0].upload.label}, but not in its group.")
-    for graded in naming:
-        graded.flag("It names a member who is in no group on Gradescope, and so has no score.")
+        if best.upload.source is Format.GRADESCOPE:
+            best.flag(
+                f"It names {record.name}, who has its marks here. Add them on Gradescope too."
+            )
+    if others := [other for other in theirs if other is not best]:
+        listed = ", ".join(f"{other.upload.label} ({other.total:g})" for other in others[:5])
+        record.notes.append(f"Also in {listed}.")
+    # Partners who each hand in their one notebook leave no doubt.
+    if any((other.total, other.group) != (best.total, best.group) for other in others):
+        for one in theirs:
+            one.flag(f"{record.name} is in more than one upload. The highest score counts.")
+
+
+def _flag_shared_runs(uploads: list[Graded]) -> None:
+    by_run = defaultdict(list)
+    for graded in uploads:
+        for trail in graded.result.trails:
+            by_run[trail.run].append(graded)
+    for sharing in by_run.values():
+        if any(one.group != sharing[0].group for one in sharing):
+            numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:10]))
+            for one in sharing:
+                one.flag(
+                    f"Uploads {numbers} come from one run of a notebook, under different groups. "
+                    "Nothing was deducted."
+                )

@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ..checking.env import VARIANTS_FOLDER
 from ..checking.questions import Question, read_question
@@ -13,12 +13,15 @@ from ..checking.variant import Variant
 from ..errors import UserError
 from ..sandbox.limits import TimeLimits
 from . import format1
-from .roster import Student
+from .roster import Roster, Student
 from .stamp import Stamp
 
 FORMAT = 2
 MANIFEST = "forestlab.json"
 VARIANTS = f"files/{VARIANTS_FOLDER}"  # stock otter copies files/ beside the notebook
+PLANS = "plans"
+READ = [MANIFEST, "tests/*.py", f"{VARIANTS}/*.json", f"{PLANS}/*.json"]
+READ += ["forestlab/*/*.py", "*requirements.txt"]  # for the digest alone
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,9 @@ class Bundle:
     handouts: dict[str, Handout]  # by section
     limits: TimeLimits
     preload: list[str]  # the modules that the solution imports
-    roster: list[Student]
-    digest: str
+    roster: Roster
+    digest: str  # of all that decides a mark; the same for the zip and for its unpacked folder
+    plans: dict[str, bytes]  # by section, for the wrap-up; a zip of format 1 has none
     makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
     archived: list[list[str]]  # earlier editions: each one's name, its stamp and its zip's path
 
@@ -70,7 +74,7 @@ class Bundle:
             sections = {name: format1.read_handout(fields) for name, fields in sections.items()}
         tests = [f"tests/{name}.py" for name in manifest["questions"]]
         digest = hashlib.sha256()
-        for name in sorted(files):
+        for name in sorted(name for name in files if not name.startswith(PLANS)):
             digest.update(name.encode() + hashlib.sha256(files[name]).digest())
         return cls(
             activity=activity,
@@ -83,8 +87,9 @@ class Bundle:
             handouts={section: Handout(**fields) for section, fields in sections.items()},
             limits=TimeLimits(**manifest["limits"]),
             preload=manifest["preload"],
-            roster=[Student(**fields) for fields in manifest["roster"]],
-            digest=digest.hexdigest(),
+            roster=Roster(Student(**fields) for fields in manifest["roster"]),
+            digest=digest.hexdigest()[:12],
+            plans={name: plan for name in sections if (plan := files.get(f"{PLANS}/{name}.json"))},
             makeup=manifest.get("makeup", []),
             archived=manifest.get("archived", []),
         )
@@ -92,10 +97,12 @@ class Bundle:
 
 def _contents(path: Path) -> dict[str, bytes]:
     if path.is_dir():
-        wanted = [path / MANIFEST, *path.glob("tests/*.py"), *path.glob(f"{VARIANTS}/*.json")]
-        return {
-            file.relative_to(path).as_posix(): file.read_bytes() for file in wanted if file.exists()
-        }
+        files = (file for pattern in READ for file in path.glob(pattern))
+        return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
     with zipfile.ZipFile(path) as archive:
         archive.getinfo(MANIFEST)  # before unpacking what may be a whole class's uploads
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {
+            name: archive.read(name)
+            for name in archive.namelist()
+            if any(PurePosixPath("/", name).match(f"/{pattern}") for pattern in READ)
+        }

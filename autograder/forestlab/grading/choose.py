@@ -9,8 +9,9 @@ from ..sandbox.limits import MB
 from . import format1
 from .bundle import Bundle
 from .document import Document, read_document
+from .members import read_members
 from .results import Flag, Status
-from .roster import Student, find
+from .roster import Student
 from .saved import Saved, read_saved
 from .stamp import STAMP, Stamp
 from .upload import Contents, Rejected
@@ -167,7 +168,7 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
 
 
 def _sections_of(bundle: Bundle, submitters: Sequence[Student]) -> list[str]:
-    rows = (find(bundle.roster, person) for person in submitters)
+    rows = map(bundle.roster.find, submitters)
     return sorted({row.section for row in rows if row} & set(bundle.sections))
 
 
@@ -202,24 +203,30 @@ def _archived(bundle: Bundle, document: Document) -> dict[Flag, str]:
     return {Flag.ARCHIVED: paths[-1]} if paths else {}
 
 
-def check_roster(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> str:
-    """Why the group may not hand in this section's notebook; empty if it may."""
-    if not bundle.roster or not submitters:
+def check_roster(
+    bundle: Bundle, choice: Choice, submitters: Sequence[Student], members: str
+) -> str:
+    """Why the group may not hand in this section's notebook; empty if it may.
+
+    The group is whoever handed it in, and whoever its list of members certainly names.
+    """
+    if not bundle.roster:
         return ""
-    rows = [find(bundle.roster, person) for person in submitters]
+    rows = [*map(bundle.roster.find, submitters), *read_members(members, bundle.roster).found]
     if not all(rows):
         choice.flags[Flag.NOT_ON_ROSTER] = ""
         return ""
     theirs = sorted({row.section for row in rows if row})
-    if choice.section in (*theirs, *bundle.makeup):
+    if not theirs or choice.section in (*theirs, *bundle.makeup):
         return ""
     own = [f"{bundle.activity}-{section}.ipynb" for section in theirs if section in bundle.variants]
-    mend = "Your section has another assignment."
+    mend = "your section has another assignment."
     if own:
-        mend = f"Your notebook is {' or '.join(own)}: copy your functions into it, redo the typed "
+        mend = f"your notebook is {' or '.join(own)}: copy your functions into it, redo the typed "
         mend += "answers on its data, and upload it here."
     return (
-        f"This is the notebook {bundle.activity}-{choice.section}, but the roster has nobody in "
-        f"your group in section {choice.section}. {mend} If you have changed section, tell the "
-        "course staff."
+        f"This is the notebook {bundle.activity}-{choice.section}, but the roster has neither the "
+        f"uploader nor a listed member in section {choice.section}. If one of your group is in "
+        f"{choice.section}, let them upload it. If not, {mend} If you have changed section, tell "
+        "the course staff."
     )

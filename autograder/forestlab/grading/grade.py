@@ -1,12 +1,17 @@
 """Grades one upload. Gradescope, `forestlab grade` and `grade-class` all come through here."""
 
+import contextlib
 import math
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from ..checking.compare import preview
+from ..checking.plain import decode
 from ..checking.receipts import Receipt
+from ..checking.statements import defined_name
 from ..checking.verdict import Verdict
 from ..sandbox.launch import Launcher
 from ..sandbox.session import Session
@@ -14,12 +19,13 @@ from . import format1
 from .bundle import Bundle
 from .choose import Choice, check_roster, check_stamp, choose_document, choose_section
 from .explain import FROM_RECEIPT, explain
-from .results import Flag, Mark, Result, Source, Status, Writing
+from .reference import Exported, read_reference
+from .results import Flag, Mark, Result, Source, Status, Writing, printable
 from .roster import Student
 from .runner import Runner
 from .stamp import STAMP
 from .upload import Contents, Rejected, read_upload
-from .writing import read_writing
+from .writing import MAX_TEXT, read_writing
 
 
 def grade(
@@ -33,7 +39,7 @@ def grade(
     clock_seconds: float = math.inf,
 ) -> Result:
     """A result, whatever the upload. `on_progress` gets it after every verdict."""
-    result, started = _blank(bundle), time.monotonic()
+    result, started = blank(bundle), time.monotonic()
 
     def publish() -> None:
         result.seconds = time.monotonic() - started
@@ -41,18 +47,9 @@ def grade(
 
     publish()
     try:
-        choice = choose_document(
-            bundle, read_upload(upload) if isinstance(upload, Path) else upload
-        )
-        result.file = choice.document.name
-        choose_section(bundle, choice, submitters)
-        check_stamp(bundle, choice)
-        not_theirs = check_roster(bundle, choice, submitters)
+        contents = read_upload(upload) if isinstance(upload, Path) else upload
+        choice, not_theirs = _read(bundle, contents, submitters, result)
         variant = bundle.variants[choice.section]
-        result.section, result.flags = choice.section, choice.flags
-        result.messages = [f"Graded {result.file} as {variant.name}.", *choice.notes]
-        result.trails = choice.saved.trails
-        _read_open_part(bundle, choice, result)
         if not use_receipts:
             choice.saved.receipts.clear()
         with Session(
@@ -60,11 +57,8 @@ def grade(
         ) as session:
             _judge(bundle, choice, session, result, (lambda: None) if not_theirs else publish)
         result.status = Status.FAULT if Flag.CHECK_FAILED in result.flags else Status.GRADED
-        if not_theirs:
-            # It was run all the same, so that staff can honour a change of section.
-            result.flags[Flag.OTHER_SECTION] = f"{result.score:g}"
-            result.status, result.messages = Status.WRONG_SECTION, [not_theirs]
-            result.marks, result.incidents = _blank(bundle).marks, []
+        if not_theirs:  # it was run all the same, so that staff can honour a change of section
+            _withhold(bundle, result, not_theirs)
     except Rejected as rejection:
         result = rejected(bundle, rejection, result.file)
     except Exception:
@@ -74,13 +68,86 @@ def grade(
     return result
 
 
+def recall(
+    bundle: Bundle, contents: Contents, submitters: Sequence[Student], exported: Exported
+) -> Result | None:
+    """The marks that this zip gave on Gradescope, with the rest read from the files. Runs nothing.
+
+    The section is checked again, as Gradescope's grader may have seen only the uploader.
+    """
+    result = blank(bundle)
+    if not (earlier := read_reference(exported, result)):
+        return None
+    try:
+        choice, not_theirs = _read(bundle, contents, submitters, result)
+    except Rejected as rejection:
+        return rejected(bundle, rejection, result.file)
+    if earlier.status not in (Status.GRADED, Status.WRONG_SECTION):
+        return None
+    result.status, result.marks = Status.GRADED, earlier.marks
+    for name, mark in result.marks.items():
+        receipts = choice.saved.receipts.get(name) if mark.source is Source.RECEIPT else None
+        mark.code = _code(bundle, choice, name, receipts[0] if receipts else None)
+    of_the_group = Flag.NOT_ON_ROSTER, Flag.OTHER_SECTION
+    result.flags |= {flag: text for flag, text in earlier.flags.items() if flag not in of_the_group}
+    if not_theirs:
+        _withhold(bundle, result, not_theirs)
+    elif earlier.status is Status.WRONG_SECTION:
+        result.flags[Flag.CLEARED_SINCE] = ""
+        for mark in result.marks.values():
+            mark.lines = [f"{mark.state.capitalize()}."]
+    else:
+        result.messages = [earlier.overview]
+    return result
+
+
 def rejected(bundle: Bundle, rejection: Rejected, file: str = "") -> Result:
     flags = {Flag.NOT_GRADED: str(rejection.status), **rejection.flags}
-    return Result(_blank(bundle).marks, rejection.status, file, "", [str(rejection)], flags=flags)
+    messages = [str(rejection)]
+    return replace(
+        blank(bundle), status=rejection.status, file=file, messages=messages, flags=flags
+    )
 
 
-def _blank(bundle: Bundle) -> Result:
-    return Result({q.name: Mark(q.name, q.title, q.points) for q in bundle.questions})
+def blank(bundle: Bundle) -> Result:
+    marks = {q.name: Mark(q.name, q.title, q.points) for q in bundle.questions}
+    return Result(marks, grader=bundle.digest)
+
+
+def _read(
+    bundle: Bundle, contents: Contents, submitters: Sequence[Student], result: Result
+) -> tuple[Choice, str]:
+    """Enters all that can be known without running code. Also gives why the section is wrong."""
+    choice = choose_document(bundle, contents)
+    result.file = choice.document.name
+    choose_section(bundle, choice, submitters)
+    check_stamp(bundle, choice)
+    result.section, result.flags, result.trails = choice.section, choice.flags, choice.saved.trails
+    name = bundle.variants[choice.section].name
+    result.messages = [f"Graded {result.file} as {name}.", *choice.notes]
+    _read_open_part(bundle, choice, result)
+    return choice, check_roster(bundle, choice, submitters, (result.writing or Writing()).members)
+
+
+def _withhold(bundle: Bundle, result: Result, why: str) -> None:
+    result.flags[Flag.OTHER_SECTION] = f"{result.score:g}"
+    result.status, result.messages, result.incidents = Status.WRONG_SECTION, [why], []
+    result.marks, result.withheld = blank(bundle).marks, result.marks
+
+
+def _code(bundle: Bundle, choice: Choice, question: str, receipt: Receipt | None) -> str:
+    """The receipt that was judged, or else the saved cells that define the answer."""
+    names = bundle.variants[choice.section].answers[question]
+    if receipt:
+        parts = [*receipt.statements, *receipt.modules.values()]
+        for name, value in receipt.values.items():
+            with contextlib.suppress(ValueError):
+                if name not in bundle.variants[choice.section].given_names():
+                    parts.append(f"{name} = {preview(decode(value), 10)}")
+    else:
+        cells = (cell.source for cell in choice.document.cells if cell.is_code)
+        parts = [code for code in cells if {*map(defined_name, code.split("\n"))} & {*names}]
+    return printable("\n\n".join(part.strip() for part in parts)[:MAX_TEXT])
 
 
 def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
@@ -106,6 +173,7 @@ def _judge(
         mark.state, mark.mistake, mark.lines = verdict.state, verdict.mistake, verdict.lines()
         mark.score = verdict.score(runner.questions[verdict.question])
         mark.source = Source.RECEIPT if receipt else Source.CELLS
+        mark.code = _code(bundle, choice, verdict.question, receipt)
         if receipt and choice.saved.differs(receipt):
             mark.lines.append(FROM_RECEIPT)
         publish()

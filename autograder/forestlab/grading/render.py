@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..checking.verdict import State
+from .reference import reference
 from .results import Flag, Mark, Result, Status, Writing, printable
 
 SHOWN_INCIDENTS = 10
@@ -27,6 +28,8 @@ FLAGS = {
     Flag.TIMED_OUT_BY_CLOCK: "The clock stopped some code: it slept, or the machine was busy.",
     Flag.HALTED: "Lost to a time limit, a memory limit or a crash: {}.",
     Flag.WRITING_NOT_FOUND: "The open part's answer cells were not found. Read it in the upload.",
+    Flag.CLEARED_SINCE: "Gradescope gave it 0, by the uploader's section. Mend the mark there.",
+    Flag.NOT_RUN: "Gradescope has no final result, and this machine cannot confine its code.",
 }
 CLOSING = {
     Status.UNFINISHED: "The grader was stopped before it finished. Tell the course staff.",
@@ -61,7 +64,7 @@ def as_gradescope(result: Result) -> dict[str, Any]:
     return {
         "score": result.score,
         "execution_time": round(result.seconds, 1),
-        "output": overview(result),
+        "output": f"{overview(result)}\n\n{reference(result)}",
         "output_format": "text",
         "visibility": "visible",
         "stdout_visibility": "hidden",
@@ -92,7 +95,7 @@ def as_text(result: Result) -> str:
 def rows_as_text(result: Result) -> list[str]:
     """None where nothing was run, as the overview is then all that there is to say."""
     rows = [
-        (f"{_name(mark)}: {mark.score:g} of {mark.points:g}", _mark_text(mark))
+        (f"{mark.heading}: {mark.score:g} of {mark.points:g}", _mark_text(mark))
         for mark in result.marks.values()
     ]
     if result.writing and result.writing.asked:
@@ -102,10 +105,6 @@ def rows_as_text(result: Result) -> list[str]:
 
 
 OPEN_PART = "Open part (participation)"
-
-
-def _name(mark: Mark) -> str:
-    return f"{mark.question} {mark.title}".strip()
 
 
 def _mark_text(mark: Mark) -> str:
@@ -127,7 +126,7 @@ def _writing_text(writing: Writing) -> str:
 def _question_row(mark: Mark) -> dict[str, Any]:
     facts = {"question": mark.question, "state": mark.state, "mistake": mark.mistake}
     return {
-        **_row(_name(mark), mark.state is State.CORRECT, _mark_text(mark)),
+        **_row(mark.heading, mark.state is State.CORRECT, _mark_text(mark)),
         "score": mark.score,
         "max_score": mark.points,
         "extra_data": _printable({**facts, "source": mark.source}),

@@ -46,6 +46,8 @@ class Flag(StrEnum):
     TIMED_OUT_BY_CLOCK = auto()
     HALTED = auto()
     WRITING_NOT_FOUND = auto()
+    CLEARED_SINCE = auto()
+    NOT_RUN = auto()
 
 
 class Source(StrEnum):
@@ -65,6 +67,11 @@ class Mark:
     mistake: str = ""
     lines: list[str] = field(default_factory=list)  # for the student
     score: float = 0
+    code: str = ""  # what was judged, for staff
+
+    @property
+    def heading(self) -> str:
+        return f"{self.question} {self.title}".strip()
 
 
 @dataclass(frozen=True)
@@ -108,6 +115,8 @@ class Result:
     writing: Writing | None = None  # None where there is no open part, or nothing was read
     trails: list[Trail] = field(default_factory=list)
     seconds: float = 0
+    grader: str = ""  # the zip's digest
+    withheld: dict[str, Mark] = field(default_factory=dict)  # what a wrong section would earn
 
     @property
     def score(self) -> float:

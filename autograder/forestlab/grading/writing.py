@@ -1,14 +1,17 @@
 """Reads what a group wrote in the open part, by the marks that the build left.
 
 An answer's own cell is marked in its metadata. An exported script has neither cells nor metadata,
-so the text has marks too: one ends each prompt, and one starts each cell of ours.
+so the text has marks too: one ends each prompt, and one starts each cell of ours. The list of
+members is a code cell, so that the notebook's summary can see it.
 """
 
+import json
 import re
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from ..checking.variant import MEMBERS_NAME
 from .document import Cell
 from .results import Answer, Writing, printable
 
@@ -18,6 +21,7 @@ MAX_TEXT, MAX_ANSWERS = 20_000, 50
 ENOUGH_WORDS = 3
 
 MARK = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) ?([0-9a-f]{{8}})? -->")
+_SETS_MEMBERS = re.compile(rf"^\s*{MEMBERS_NAME}\s*=", re.MULTILINE)
 # Chinese and Japanese put no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -40,15 +44,18 @@ def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | No
     parts: list[_Part] = []
     code: list[str] = []
     for cell in cells:
+        if cell.mark == MEMBERS or (cell.is_code and _SETS_MEMBERS.search(cell.source[:MAX_TEXT])):
+            parts.append(_Part(MEMBERS, texts=[_listed(cell.source[:MAX_TEXT])]))
+            continue
         if cell.is_code:
             lines = cell.source.split("\n") if parts else []
             code += [line for line in lines if line.strip() and line.strip() not in given_code]
             continue
         above, *marked = MARK.split(cell.source)
-        if cell.mark in (ANSWER, MEMBERS) and not (parts and parts[-1].kind == cell.mark):
-            parts.append(_Part(cell.mark))  # its prompt has been deleted
+        if cell.mark == ANSWER and not (parts and parts[-1].kind == ANSWER):
+            parts.append(_Part(ANSWER))  # its prompt has been deleted
         # An answer may go on in cells of the group's own. A list of members is its one cell.
-        if parts and (parts[-1].kind != MEMBERS or len(parts[-1].texts) < 2 or cell.mark):
+        if parts and parts[-1].kind != MEMBERS:
             parts[-1].texts.append("" if marked[:1] in ([ANSWER], [MEMBERS]) else above)
         for kind, checksum, below in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
             prompt, theirs = _prompt_in(above[-MAX_TEXT:], checksum)
@@ -63,6 +70,18 @@ def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | No
     words = sum(len(_WORD.findall(answer.text)) for answer in answers)
     own_code = printable("\n".join(code)[:MAX_TEXT])
     return Writing(answers, members[:MAX_TEXT], own_code, words >= ENOUGH_WORDS)
+
+
+def members_cell(listed: str = "") -> str:
+    how = "Type everyone's email between the quotes, with commas, and run this cell."
+    return f"# {how}\n{MEMBERS_NAME} = {json.dumps(listed, ensure_ascii=False)}"
+
+
+def _listed(source: str) -> str:
+    """It is read as text, so that a forgotten quote loses nobody their marks."""
+    value = re.sub(r"#.*", "", _SETS_MEMBERS.split(source, 1)[-1])
+    value = re.sub(r"""["“”\[\]]|(?<!\w)'|'(?!\w)""", "", value)
+    return "\n".join(line.strip(" ,.") for line in value.split("\n"))
 
 
 def _prompt_in(text: str, checksum: str | None) -> tuple[str, str]:

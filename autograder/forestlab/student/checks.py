@@ -5,7 +5,7 @@ from typing import Any
 
 from ..checking import typed
 from ..checking.compare import TOLERANCE, WrongForm, conform, matches, preview
-from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose
+from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose, what_it_gave
 from ..checking.env import MISSING, Env, Failed, Function
 from ..checking.key import Kind, Slot
 from ..checking.plain import decode, encode
@@ -37,7 +37,7 @@ def expect_call(
         failure = (
             diagnose(env, call, tip)
             if env.explains and not env.hidden
-            else Failed(f"{shown} is not right.")
+            else Failed(f"{shown} is not right." if env.hidden or right else what_it_gave(call))
         )
         failure.subject = name
         if not outcome.error:

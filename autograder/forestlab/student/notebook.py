@@ -19,7 +19,7 @@ from ..checking.plain import encode
 from ..checking.questions import Question, read_question
 from ..checking.trail import Guess, Trail, Try
 from ..checking.typed import read_choice, read_number
-from ..checking.variant import Variant
+from ..checking.variant import MEMBERS_NAME, Variant
 from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
 from ..checking.workspace import Workspace
 from . import advice
@@ -180,8 +180,15 @@ class Grader:
             lines.append(f"{STYLES[state][0]} {name} {question.title}: {said}")
         if self.variant.has_open_part:
             lines.append("The open part is not checked here. See that you wrote it.")
+        listed = self.workspace.namespace.get(MEMBERS_NAME, ...)
+        no_members = self.variant.lists_members and str(listed).strip() in ("", "[]", str(...))
+        if no_members:
+            lines.append(
+                f"`{MEMBERS_NAME}` is empty, so your partners may get no marks. Type everyone's "
+                "email in its cell, and run that."
+            )
         lines += self.how_to_hand_in()
-        colour = STYLES[State.CORRECT][1] if earned == total else BLUE
+        colour = STYLES[State.CORRECT][1] if earned == total and not no_members else BLUE
         show_box(self.variant.name, lines, colour, saved=self._saved(*self.questions))
 
     def how_to_hand_in(self) -> list[str]:

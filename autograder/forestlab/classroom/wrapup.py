@@ -1,0 +1,124 @@
+"""wrapup.html, for the wall: counts, our own words, and only such answers as staff pick."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import median
+
+from ..errors import UserError
+from ..grading.bundle import Bundle
+from ..grading.results import Answer, Status
+from .efforts import Effort, effort_in
+from .mistakes import explain
+from .pages import page
+from .plan import Part, Plan, Slipup, plan_of
+from .records import Graded
+
+SHOWN_GUESSES, SHOWN_MISTAKES = 5, 4
+
+
+@dataclass(frozen=True)
+class Group:
+    plan: Plan
+    section: str
+    effort: Effort
+
+
+@dataclass(frozen=True)
+class Poll:
+    prompt: str
+    bars: list[tuple[str, int, bool]]  # a guess, how many made it, and whether it came true
+    result: str
+    middle: float | None  # the median of guesses that are numbers
+
+
+def wrapup(bundle: Bundle, uploads: list[Graded], show: list[str]) -> bytes:
+    plans = {section: plan_of(bundle, section) for section in bundle.variants}
+    groups, seen = [], set[str]()
+    for one in uploads:
+        runs = {trail.run for trail in one.result.trails}
+        # Partners who each hand in their one notebook are one group.
+        if one.counts and one.status is Status.GRADED and runs and seen.isdisjoint(runs):
+            plan = plans[one.result.section]
+            groups.append(Group(plan, one.result.section, effort_in(one.result.trails, plan.parts)))
+            seen |= runs
+    titles = {question.name: question.title for question in bundle.questions}
+    parts = [
+        {
+            "plan": part,
+            "minutes": [
+                g.effort.seconds[part.title] / 60 for g in groups if part.title in g.effort.seconds
+            ],
+            "polls": [poll for n in range(len(part.predictions)) if (poll := _poll(groups, at, n))],
+            "tries": {name: _tries(groups, name) for name in part.questions},
+            "mistakes": _mistakes(groups, part),
+        }
+        for at, part in enumerate(plans[bundle.sections[0]].parts)
+    ]
+    return page(
+        "wrapup.html",
+        title=bundle.title,
+        groups=len(groups),
+        silent=sum(u.counts and u.status is Status.GRADED and not u.result.trails for u in uploads),
+        parts=[part for part in parts if part["tries"] or part["polls"]],
+        titles=titles,
+        median=median,
+        answers=[_chosen(uploads, choice) for choice in dict.fromkeys(show)],
+    )
+
+
+def _poll(groups: list[Group], part: int, place: int) -> Poll | None:
+    guesses: Counter[str | float] = Counter()
+    results = defaultdict(set)
+    for group in groups:
+        asked = group.plan.parts[part].predictions[place]
+        guess = group.effort.guesses.get(asked.name)
+        # Any other text was not put there by `grader.predict`, and could be a name.
+        if guess in asked.options if asked.options else isinstance(guess, int | float):
+            guesses[guess or 0] += 1
+            results[asked.result].add(group.section)
+    if not guesses:
+        return None
+    result = "; ".join(f"{what} in {', '.join(sorted(where))}" for what, where in results.items())
+    result = next(iter(results)) if len(results) == 1 else result
+    if asked.options:
+        bars = [(option, guesses[option], option in results) for option in asked.options]
+        return Poll(asked.prompt, bars, result, None)
+    common = sorted(guesses.most_common(SHOWN_GUESSES))
+    true = {float(what) for what in results if re.fullmatch(r"-?\d+(\.\d+)?", what)}
+    bars = [(f"{guess:.4g}", number, guess in true) for guess, number in common]
+    if rest := guesses.total() - sum(number for _, number in common):
+        bars.append(("other", rest, False))
+    return Poll(asked.prompt, bars, result, median(map(float, guesses.elements())))
+
+
+def _tries(groups: list[Group], question: str) -> list[int]:
+    return [group.effort.tries[question] for group in groups if question in group.effort.tries]
+
+
+def _mistakes(groups: list[Group], part: Part) -> list[tuple[str, Slipup, int]]:
+    """The commonest, each with its question and the number of groups that met it."""
+    met: Counter[tuple[str, str]] = Counter()
+    words: dict[tuple[str, str], Slipup] = {}
+    for group in sorted(groups, key=lambda group: group.section):
+        for question in part.questions:
+            names = group.effort.mistakes.get(question, ())
+            found = (explain(name, group.plan.mistakes.get(question, [])) for name in names)
+            own = {(question, one.name): one for one in found if one}
+            met.update(own.keys())
+            words = own | words
+    ranked = sorted(met.items(), key=lambda item: (-item[1], item[0]))[:SHOWN_MISTAKES]
+    return [(key[0], words[key], number) for key, number in ranked]
+
+
+def _chosen(uploads: list[Graded], choice: str) -> list[Answer]:
+    """`choice` is as the report labels it: 7 for an upload's answers, or 7.2 for its second."""
+    for one in uploads:
+        answers = one.writing.answers
+        labels = {f"{one.number}.{n}": [answer] for n, answer in enumerate(answers, 1)}
+        if found := (labels | {str(one.number): answers}).get(choice.strip()):
+            return found
+    raise UserError(
+        f"--show {choice}: there is no such written answer. The report gives each a number, "
+        "such as 7.2. Run once without --show to get it."
+    )

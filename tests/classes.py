@@ -1,0 +1,40 @@
+"""What the tests of a whole class share."""
+
+import csv
+import zipfile
+
+from helpers import CONFINEMENT, Notebook, forestlab
+
+WRONG_SAMPLE = "def sample(numbers, seed):\n    return numbers[:3]\npicked = sample(values, SEED)"
+ROSTER = """\
+Student,ID,SIS User ID,SIS Login ID,Section
+"Marsh, Zoë",4411,0041207,zmarsh@example.edu,CS 101 A1
+"Okafor, Tunde",4412,1041208,tokafor@example.edu,CS 101 A1
+"Dell, Ines",4413,1041209,idell@example.edu,CS 101 B1
+"Reyes, Omar",4414,1041210,oreyes@example.edu,CS 101 B1
+"van Dyk, Pieter",4415,1041211,pvandyk@example.edu,CS 101 B1
+"Sato, Mei",4416,1041212,msato@example.edu,CS 101 A1
+"""
+
+
+def run(autograder, path, out, *options, ok=True):
+    done = forestlab("grade-class", autograder, path, "--out", out, *CONFINEMENT, *options, ok=ok)
+    return done.stdout + done.stderr
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def book(out, *columns):
+    rows = table(out / "gradebook.csv")
+    assert len({row["name"] for row in rows}) == len(rows)
+    return {row["name"]: tuple(row[column] for column in columns) for row in rows}
+
+
+def pack(path, files):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content.to_bytes() if isinstance(content, Notebook) else content)
+    return path
