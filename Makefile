@@ -31,6 +31,7 @@ bench: build
 	$(BIN)/python benchmarks/one_upload.py
 	$(BIN)/python benchmarks/whole_class.py
 	$(BIN)/python benchmarks/builds.py
+	$(BIN)/python benchmarks/matching.py
 
 $(VENV)/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv $(VENV)

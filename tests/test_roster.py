@@ -86,7 +86,7 @@ def test_canvas_gradebook(read):
     )
     assert roster == [
         Student("Marsh, Zoë", "zmarsh@example.edu", "0041207", "4411", "A1"),
-        Student("Okafor, Tunde", "", "", "4412", "B1"),
+        Student("Okafor, Tunde", "", "", "4412", "B1", "tokafor"),
     ]
 
 
