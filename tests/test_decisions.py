@@ -82,6 +82,11 @@ def test_adjustments_as_people_save_them(tmp_path, text):
     assert (one.student, one.total, one.due, one.reason) == ("a@x.edu", 2.5, due, "Ill")
 
 
+def test_a_reason_is_never_taken_for_a_footer(tmp_path):
+    (tmp_path / "adjustments.csv").write_text("reason,student,total\nTotal was wrong,ada,2.5E+00")
+    assert [one.total for one in read_adjustments(tmp_path)] == [2.5]
+
+
 def test_adjustments_in_a_workbook(tmp_path):
     workbook = openpyxl.Workbook()
     workbook.active.append(["student", "total", "due", "reason"])

@@ -31,7 +31,7 @@ def make_plan(edition: Edition, executed: NotebookNode) -> Plan:
             part.asks += filter(None, [facts["ask"]])
             for asked in (one for each in parts for one in each.predictions):
                 if asked.name == facts["prediction"]:
-                    asked.result = facts["result"] or ""
+                    asked.result = (facts["result"] or "").removesuffix(".0")
     mistakes = {
         name: [*edition.recording.mistakes.get(name, []), *_named_in(test.text)]
         for name, test in edition.activity.tests.items()

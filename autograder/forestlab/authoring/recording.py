@@ -195,7 +195,8 @@ def _learn_mistakes(
                 learnt[which] = verdict
             known = {"name": attempt.name, "hint": attempt.hint, "value": steady(evidence[1])}
             wrong.setdefault(evidence[0], []).append(known)
-            example = Slipup(attempt.name, attempt.hint, verdict.seen)
+            seen = re.sub(r"\d+\.\d{5,}", lambda n: f"{float(n[0]):.5g}", verdict.seen)
+            example = Slipup(attempt.name, attempt.hint, seen)
             mistakes.setdefault(attempt.question, []).append(example)
     return wrong, mistakes
 

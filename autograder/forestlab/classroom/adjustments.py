@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ HEADINGS = {
     "due": "due|duetime|duedate|deadline",
     "reason": "reason|reasons|why",
 }
+# A comma before three digits may part thousands.
+POINTS = re.compile(r"\d{1,4}(,(?!\d{3}$)\d+)?|\d{0,4}\.\d+([eE][-+]0\d)?")
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ def _adjustments(path: Path, rows: list[Row]) -> list[Adjustment]:
             raise UserError(f"{path}: '{cell}' is no column. They are student, total, due, reason.")
     for number, cells in rows[start + 1 :]:
         place = f"{path}, row {number}"
-        if cells == header or FOOTER.match(next(filter(None, cells))):
+        whom = "".join(cells[columns["student"] :][:1]) or next(filter(None, cells))
+        if cells == header or (FOOTER.match(whom) and "@" not in whom):
             continue
         if any(cells[len(header) :]):
             raise UserError(
@@ -94,9 +98,12 @@ def _adjustments(path: Path, rows: list[Row]) -> list[Adjustment]:
         total, due = ("" if text.casefold() in NOTHING else text for text in (total, due))
         if not (student and (total or due) and reason):
             raise UserError(f"{place}: give a student, a total or a due time, and a reason.")
-        if total and not re.fullmatch(r"\d{1,4}([.,](\d{1,2}|\d{4,}))?|\d*\.\d+", total):
+        total = unicodedata.normalize("NFKC", total)  # full-width digits
+        if total and not POINTS.fullmatch(total):
             raise UserError(f"{place}: the total '{total}' must be a number of points, as in 7.5.")
         points = float(total.replace(",", ".")) if total else None
+        # A workbook gives a date alone as its first midnight, which makes the whole day late.
+        due = due.removesuffix(" 00:00:00")
         when = read_time(due, f"{place}: the due time") if due else None
         found.append(Adjustment(place, student, points, when, reason))
     return found
@@ -118,8 +125,7 @@ def read_time(text: str, what: str) -> datetime:
                 readings.add(parser.parse(text, default=day, dayfirst=is_day_first).astimezone())
     except (ValueError, OverflowError, Warning):
         readings.clear()
-    # A workbook gives a date alone as the midnight that starts it, which makes the whole day late.
-    if len(readings) == 1 and not text.endswith(" 00:00:00"):
+    if len(readings) == 1:
         return readings.pop()
     doubt = ", in which the day and the month cannot be told apart" * bool(
         readings and re.match(r"\d\d?[/-]\d\d?[/-]\d+ \d", text)

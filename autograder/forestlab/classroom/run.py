@@ -144,7 +144,7 @@ def _notices(
     if listing and not bundle.roster:
         notices.append(
             f"There is no roster, so partners who handed nothing in have no row. The members of "
-            f"{count(len(listing), 'upload')} are in the `members` column. A roster credits them."
+            f"{count(len(listing), 'upload')} are listed in the gradebook. A roster credits them."
         )
     for record in records:
         if record.due and record.graded and not record.graded.upload.submitted:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from ..errors import UserError
@@ -99,16 +99,25 @@ def _tries(groups: list[Group], question: str) -> list[int]:
 def _mistakes(groups: list[Group], part: Part) -> list[tuple[str, Slipup, int]]:
     """The commonest, each with its question and the number of groups that met it."""
     met: Counter[tuple[str, str]] = Counter()
-    words: dict[tuple[str, str], Slipup] = {}
+    words: dict[tuple[str, str], dict[str, Slipup]] = defaultdict(dict)  # and then by section
     for group in sorted(groups, key=lambda group: group.section):
         for question in part.questions:
             names = group.effort.mistakes.get(question, ())
             found = (explain(name, group.plan.mistakes.get(question, [])) for name in names)
             own = {(question, one.name): one for one in found if one}
             met.update(own.keys())
-            words = own | words
+            for key, one in own.items():
+                words[key][group.section] = one
     ranked = sorted(met.items(), key=lambda item: (-item[1], item[0]))[:SHOWN_MISTAKES]
-    return [(key[0], words[key], number) for key, number in ranked]
+    return [(key[0], _example(key[0], words[key], groups), number) for key, number in ranked]
+
+
+def _example(question: str, by_section: dict[str, Slipup], groups: list[Group]) -> Slipup:
+    """One section's wrong value may be another's right one, so it says whose it is."""
+    section, one = next(iter(by_section.items()))
+    others = (explain(one.name, group.plan.mistakes.get(question, [])) for group in groups)
+    differs = any(other and other.example != one.example for other in others)
+    return replace(one, example=f"In {section}, {one.example}") if differs else one
 
 
 def _chosen(uploads: list[Graded], choice: str) -> list[Answer]:

@@ -82,20 +82,22 @@ def recall(
         choice, not_theirs = _read(bundle, contents, submitters, result)
     except Rejected as rejection:
         return rejected(bundle, rejection, result.file)
+    except Exception:  # `grade` will report it, for this upload alone
+        return None
     if earlier.status not in (Status.GRADED, Status.WRONG_SECTION):
         return None
     result.status, result.marks = Status.GRADED, earlier.marks
     for name, mark in result.marks.items():
         receipts = choice.saved.receipts.get(name) if mark.source is Source.RECEIPT else None
         mark.code = _code(bundle, choice, name, receipts[0] if receipts else None)
+        if earlier.status is Status.WRONG_SECTION:  # its rows were left blank
+            mark.lines = [f"{mark.state.capitalize()}."]
     of_the_group = Flag.NOT_ON_ROSTER, Flag.OTHER_SECTION
     result.flags |= {flag: text for flag, text in earlier.flags.items() if flag not in of_the_group}
     if not_theirs:
         _withhold(bundle, result, not_theirs)
     elif earlier.status is Status.WRONG_SECTION:
         result.flags[Flag.CLEARED_SINCE] = ""
-        for mark in result.marks.values():
-            mark.lines = [f"{mark.state.capitalize()}."]
     else:
         result.messages = [earlier.overview]
     return result
@@ -141,7 +143,7 @@ def _code(bundle: Bundle, choice: Choice, question: str, receipt: Receipt | None
     if receipt:
         parts = [*receipt.statements, *receipt.modules.values()]
         for name, value in receipt.values.items():
-            with contextlib.suppress(ValueError):
+            with contextlib.suppress(Exception):  # a value is only shown, and may be forged
                 if name not in bundle.variants[choice.section].given_names():
                     parts.append(f"{name} = {preview(decode(value), 10)}")
     else:
