@@ -88,7 +88,7 @@ def test_a_new_section_and_a_new_course_name_change_no_data(built):
     seeds = read_lock(built).seeds["spread"]
     assert len({entries["numbers"].distinct["the sum"] for entries in seeds.values()}) == 3
 
-    edit(built / "course.toml", "Test course", "<b>$5 & *stats*</b>")
+    edit(built / "course.toml", "Test course", "<u>$5 & *stats*</u>")
     edit(
         built / "course.toml",
         "[limits]",
@@ -99,7 +99,7 @@ def test_a_new_section_and_a_new_course_name_change_no_data(built):
     heading = nbformat.read(built / "notebooks/spread-A1.ipynb", 4).cells[0].source
     assert "https://colab.research.google.com/github/o/r/blob/main/nb/spread-A1.ipynb" in heading
     sheet = (built / "private/spread-answers.html").read_text()
-    assert "<b>" not in heading + sheet + (built / "notebooks/README.md").read_text()
+    assert "<u>" not in heading + sheet + (built / "notebooks/README.md").read_text()
     assert "Section A1" in sheet and "Section C1" not in sheet
     assert "spread-answers.html  (without C1, B1)" in said
     assert not (built / "private/spread-all/autograder.zip").exists()
@@ -163,7 +163,7 @@ def test_one_assignment_with_a_roster(built, workers):
         assert (results["score"], results["extra_data"]["flags"]) == (4, [])
     wrong = hand_in("B1", "ada")
     assert wrong["score"] == 0
-    assert "Your notebook is spread-A1.ipynb" in wrong["output"]
+    assert "let them upload it. If not, your notebook is spread-A1.ipynb" in wrong["output"]
     assert "It would score 4" in wrong["extra_data"]["flags"][0]
     stranger = hand_in("B1", "cy")
     assert stranger["score"] == 4

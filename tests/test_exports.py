@@ -150,6 +150,12 @@ def test_a_canvas_id_is_certain_or_left_out(pack, name, user):
     assert bool(upload.flags) == (not user)
 
 
+def test_staffs_table_beside_a_canvas_download_is_no_student(pack):
+    names = ["ada_101_7_t.ipynb", "ada_101_8_data.csv", "grades_2026_10_05.csv"]
+    with open_export(pack(dict.fromkeys(names, ""))) as export:
+        assert contents(export) == {"ada_101": {"t.ipynb": "", "data.csv": ""}}
+
+
 def test_a_roster_settles_a_canvas_id(pack):
     files = {"team_2026_4411_9001_t.ipynb": "", "dell_12_9002_t.ipynb": "", "mine.ipynb": ""}
     with open_export(pack(files), roster=ROSTER) as export:

@@ -67,6 +67,11 @@ def test_the_cell_as_students_type_it(graded, ran, cell):
     assert graded(ran)["extra_data"]["members"] == "a@x.edu, b@x.edu"
 
 
+def test_it_does_not_hide_that_the_answers_cells_are_gone(graded, ran):
+    results = graded(ran.without("What we found").without("One large value"))
+    assert "answer cells were not found" in results["extra_data"]["flags"][0]
+
+
 def test_the_summary_says_when_it_is_empty(at_kernel, blank):
     with at_kernel(blank) as student:
         assert "`group_members` is empty" in student.run_all().summary()

@@ -13,7 +13,7 @@ from ..errors import UserError
 from ..grading.reference import Exported
 from ..grading.roster import Roster, Student
 from ..grading.upload import File
-from .formats import Format, Named, owner, read_names
+from .formats import Format, Named, owner, read_name, read_names
 from .listing import Folder, listing
 from .metadata import METADATA, SUBMISSION, Submission, read_metadata
 
@@ -109,17 +109,15 @@ def _uploads(folder: Folder, prefix: str, export: Export) -> list[Upload]:
 
 def _named(folder: Folder, export: Export, notes: list[str]) -> dict[str, Named]:
     """The files and folders here that a platform has named."""
-
-    def is_ours(name: str) -> bool:
-        return bool(read_names([name], export.roster, export.asked or Format.CANVAS, []))
-
-    # A student may hand in a CSV too, which then has the platform's name.
-    files = [name for name in folder.files if not STAFF_FILE.fullmatch(name) or is_ours(name)]
+    files = [name for name in folder.files if not STAFF_FILE.fullmatch(name)]
     found = read_names(files, export.roster, export.asked, notes)
-    others = read_names(
-        {*folder.files, *folder.folders} - {*files}, export.roster, export.asked, []
-    )
-    return found | {name: one for name, one in others.items() if one.format is not Format.CANVAS}
+    labels = {one.label for one in found.values()}
+    # A student may hand in a CSV too, but grades_2026_10_05.csv is no student.
+    for name in {*folder.files, *folder.folders} - {*files}:
+        one = read_name(name, export.roster, export.asked)
+        if one and (not one.is_loose or one.label in labels):
+            found[name] = one
+    return found
 
 
 def _is_wrapper(export: Export, folder: Folder) -> bool:

@@ -83,7 +83,7 @@ def read_names(
     names: Collection[str], roster: Roster, asked: Format | None, notes: list[str]
 ) -> dict[str, Named]:
     """Those that a platform gave. With no format asked for, a name in doubt is left as plain."""
-    found = {name: one for name in names if (one := _read(name, roster, asked))}
+    found = {name: one for name in names if (one := read_name(name, roster, asked))}
     loose = {name: one for name, one in found.items() if one.is_loose}
     if asked or not loose:
         return found
@@ -105,7 +105,7 @@ def read_names(
     return {name: found[name] for name in found.keys() - unsure}
 
 
-def _read(name: str, roster: Roster, asked: Format | None) -> Named | None:
+def read_name(name: str, roster: Roster, asked: Format | None) -> Named | None:
     for kind, pattern in PATTERNS:
         if asked in (None, kind) and (match := re.fullmatch(pattern, name)):
             return Named(kind, **match.groupdict(""))  # type: ignore[arg-type]

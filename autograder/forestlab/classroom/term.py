@@ -88,10 +88,12 @@ def _people(states: dict[Path, Remembered]) -> list[_Person]:
     people: dict[int, _Person] = {}  # by the identity of each form in which they have appeared
     known = Roster()
     for folder, state in states.items():
-        for line in state.lines.values():
-            student = Student(**{column: line.get(column, "") for column in WHO})
-            one = people.get(id(known.find(student)))
-            if not one or folder in one.folders:  # a namesake
+        lines = list(state.lines.values())
+        here = Roster(Student(**{column: line.get(column, "") for column in WHO}) for line in lines)
+        for student, line in zip(here, lines, strict=True):
+            is_only_one = here.find(Student(student.name))  # or else the name decides nothing
+            one = people.get(id(known.find(student if is_only_one else replace(student, name=""))))
+            if not one or folder in one.folders:
                 one = _Person(student)
             has = {column: value for column, value in vars(one.student).items() if value}
             if one.student is student or replace(student, **has) != one.student:

@@ -161,7 +161,7 @@ def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
     if writing is None and not choice.document.find(STAMP):
         cells = format1.with_marks(cells, bundle.activity, handout.prompts)
         writing = read_writing(cells, set(handout.code))
-    if writing is None and variant.has_open_part:
+    if variant.has_open_part and not (writing and writing.asked):
         result.flags[Flag.WRITING_NOT_FOUND] = ""
     result.writing = writing or Writing()
     result.writing.asked = variant.has_open_part

@@ -69,7 +69,8 @@ def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | No
     members = ", ".join(text.replace("\n", ", ") for part, text in written if part.kind == MEMBERS)
     words = sum(len(_WORD.findall(answer.text)) for answer in answers)
     own_code = printable("\n".join(code)[:MAX_TEXT])
-    return Writing(answers, members[:MAX_TEXT], own_code, words >= ENOUGH_WORDS)
+    is_asked = any(part.kind == ANSWER for part in parts)
+    return Writing(answers, members[:MAX_TEXT], own_code, words >= ENOUGH_WORDS, is_asked)
 
 
 def members_cell(listed: str = "") -> str:
