@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from forestlab.grading.bundle import Bundle
 from helpers import Notebook, lost, need, said
 
 # A root of the test's own, in a mount namespace: the machine's folders, plus /autograder and /opt.
@@ -108,11 +109,13 @@ def solution(course):
     return Notebook(course / "private/trees-A1/solution.ipynb")
 
 
-def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution):
+def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution, course):
     solution.atop("q1b", """print(f"{"nested"}")\nimport matplotlib.pyplot as plt\nplt.plot([1])""")
     solution.replace("max_features=max_features,", "n_jobs=-1, max_features=max_features,")
     results = container.grade(solution)
-    assert (results["score"], results["output"]) == (8, "Graded upload.ipynb as trees-A1.")
+    overview, reference = results["output"].split("\n\n")
+    assert (results["score"], overview) == (8, "Graded upload.ipynb as trees-A1.")
+    assert Bundle.read(course / "private/trees-A1/autograder.zip").digest in reference
 
 
 def test_a_crashing_upload(container, solution):

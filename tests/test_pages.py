@@ -135,7 +135,9 @@ def test_the_wrap_up_shows_what_was_planted(opened):
     ]
     mistakes = texts(page, ".mistake")
     assert mistakes[0].startswith("20 groups q2: the sum Divide by the count. mean([")
-    assert mistakes[1].startswith("12 groups q1: no third Divide the second number first. total is")
+    assert mistakes[1].startswith(
+        "12 groups q1: no third Divide the second number first. In A1, total"
+    )
     assert mistakes[2].startswith("5 groups q2: printed, not returned print only shows")
     assert len(mistakes) == 3 and "should give" in mistakes[0]
     assert [bar.get_attribute("title") for bar in page.locator(".tries .bar").all()] == [
