@@ -27,7 +27,7 @@ class Nothing:
 
 with open("data.pickle", "rb") as file:
     _data = pickle.load(file)
-grader, show = Nothing(), Nothing()
+grader, show, display = Nothing(), Nothing(), repr
 grader.load = lambda *names: [_data[n] for n in names] if names[1:] else _data[names[0]]
 """
 STOPWATCH = """

@@ -19,6 +19,9 @@ def filled_in(
     chance, notebook = random.Random(seed), copy.deepcopy(blank)
     attempts = [attempt for attempt in activity.attempts if isinstance(attempt, Right) == right]
     own = {attempt.question: attempt for attempt in chance.sample(attempts, OWN_ANSWERS)}
+    guesses = {c.student: c.solution for c in activity.cells if "grader.predict(" in c.student}
+    for cell in notebook.cells:  # a figure waits for its prediction
+        cell.source = next((own for b, own in guesses.items() if b in cell.source), cell.source)
     for answer, check in zip(notebook.cells, notebook.cells[1:], strict=False):
         for question in activity.questions:
             if check.source.strip() == f'grader.check("{question}")':

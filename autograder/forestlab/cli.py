@@ -1,5 +1,6 @@
 """The `forestlab` command. Each command imports what it needs, so that grading starts quickly."""
 
+import gc
 import json
 import os
 import signal
@@ -235,6 +236,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def main() -> None:
     # The work is spread over processes already, and idle BLAS threads only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # importing the libraries makes a million objects and no garbage
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
         if signal.getsignal(vars(signal)[name]) is not signal.SIG_IGN:  # as under nohup

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ..checking.env import VARIANTS_FOLDER
@@ -44,13 +44,17 @@ class Bundle:
     plans: dict[str, bytes]  # by section, for the wrap-up; a zip of format 1 has none
     makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
     archived: list[list[str]]  # earlier editions: each one's name, its stamp and its zip's path
+    _stamps: dict[str, Stamp] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def sections(self) -> list[str]:
         return [section for section in self.variants if section not in self.makeup]
 
     def stamp(self, section: str) -> Stamp:
-        return Stamp.of(self.variants[section].data, self.variants[section].answers)
+        if section not in self._stamps:  # it digests all the data, and every upload asks for it
+            variant = self.variants[section]
+            self._stamps[section] = Stamp.of(variant.data, variant.answers)
+        return self._stamps[section]
 
     @classmethod
     def read(cls, path: Path) -> "Bundle":
