@@ -61,7 +61,7 @@ def gradings(folder: Path) -> None:
         for name, command in commands.items():
             costs[name].append(measure(command, folder))
             if name.startswith("forestlab"):
-                assert f"Score: {total} of {total}" in (folder / "output.txt").read_text()
+                assert f"Score: {total:g} of {total:g}" in (folder / "output.txt").read_text()
     cpu = [median(cost.cpu for cost in own) for own in costs.values()]
     for name, seconds in zip(costs, cpu, strict=True):
         report(f"CPU seconds: {name}", seconds)
