@@ -197,6 +197,7 @@ ATTEMPTS = [
     Wrong("q4a", "one number", edit(decoy="rng.random()"), "one for each passenger"),
     Wrong("q4a", "a constant", edit(decoy=f"np.ones({ROWS})"), "the same for every passenger"),
     Wrong("q4a", "letters", edit(decoy=f'[f"id{{n}}" for n in range({ROWS})]'), "only numbers"),
+    Right("q4a", "eight values", edit(decoy=f"np.random.RandomState(1).randint(8, size={ROWS})")),
     Right("q4a", "row numbers", edit(decoy=f"range({ROWS})")),
     Right("q4a", "uniform noise", edit(decoy=f"pd.Series(rng.random({ROWS}))")),
 ]

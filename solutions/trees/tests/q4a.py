@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
 
 hints = [
     "A tree tries a cut between every two neighbouring values. How many cuts did the coin offer?",
@@ -38,13 +37,18 @@ def your_column(env):
         "A tree cannot cut such a column at all. Did you draw one number, and repeat it?",
         "a constant",
     )
-    related = X.assign(survived=y).corrwith(column, method="spearman").abs()
+    related = X.assign(survived=y).reset_index(drop=True).rank().corrwith(column.rank()).abs()
     expect_that(
         related.max() < RELATED,
         f"`decoy` moves with `{related.idxmax()}`, so it is not pure nonsense.",
         "Make it without using any column.",
         "real information",
     )
+    # Twelve values win easily, as variant.py screens. That spares the grader scikit-learn.
+    if column.value_counts().max() <= len(X) / 12:
+        return
+    from sklearn.ensemble import RandomForestClassifier
+
     table = X.assign(decoy=column)
     forest = RandomForestClassifier(50, random_state=42).fit(table, y)
     gain = pd.Series(forest.feature_importances_, table.columns)
