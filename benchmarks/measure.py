@@ -38,6 +38,7 @@ def pin(cores: int) -> None:
 def measure(command: list[str | Path], cwd: Path) -> Cost:
     """Its output is left in cwd/output.txt."""
     cpu, started, peak = _children_cpu(), time.monotonic(), 0
+    seen = set()
     with (
         (cwd / "output.txt").open("wb") as output,
         psutil.Popen(command, cwd=cwd, stdout=output, stderr=subprocess.STDOUT) as process,
@@ -45,7 +46,9 @@ def measure(command: list[str | Path], cwd: Path) -> Cost:
         while process.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                # One that is only just starting, such as ldconfig, shows its parent's memory.
+                peak = max(peak, sum(one.memory_info().rss for one in family if one in seen))
+                seen.update(family)
             time.sleep(SAMPLE_SECONDS)
     wall = time.monotonic() - started
     if process.returncode:
