@@ -74,11 +74,11 @@ def contents(export):
 
 
 def test_gradescope(pack):
-    files = {"submission_metadata.yml": METADATA, "submission_11/work/a.ipynb": "11"}
+    files = {"submission_metadata.yml": METADATA, "submission_11/week/a.ipynb": "11"}
     files |= {"submission_13/a.ipynb": "13", "submission_14/a.ipynb": "14"}
     with open_export(pack({f"assignment_7_export/{k}": v for k, v in files.items()})) as export:
         assert contents(export) == {
-            "submission_11": {"work/a.ipynb": "11"},
+            "submission_11": {"week/a.ipynb": "11"},
             "submission_12": {},
             "submission_13": {"a.ipynb": "13"},
             "submission_14": {"a.ipynb": "14"},

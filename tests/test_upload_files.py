@@ -27,7 +27,7 @@ def test_any_name_or_folder(graded, solved, name):
 
 
 def test_zips(graded, solved):
-    inner = zipped({"work/x.ipynb": solved.to_bytes(), "__MACOSX/work/._x.ipynb": b"\0\5"})
+    inner = zipped({"week/x.ipynb": solved.to_bytes(), "__MACOSX/week/._x.ipynb": b"\0\5"})
     assert graded({"work.zip": inner})["score"] == 4
     assert graded({"outer.zip": zipped({"inner.zip": inner})})["score"] == 4
 
