@@ -9,11 +9,13 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # You will write the pieces of a random forest, and then run them together. Work in a group of two
 # or three, at one screen, and swap the typist at each part. No question needs an earlier answer.
 #
-# | Set-up and hand-in | 1. Splits | 2. A tree | 3. Bagging | 4. Columns | 5. The forest | 6. Your own |
-# |---|---|---|---|---|---|---|
-# | 5 min | 7 min | 18 min | 11 min | 7 min | 2 min | 10 min |
+# | Set-up and hand-in | 1. A tree | 2. Bagging | 3. Columns | 4. The forest | 5. Your own |
+# |---|---|---|---|---|---|
+# | 5 min | 19 min | 15 min | 8 min | 3 min | 10 min |
 
-# %%
+# %% tags=["folded"]
+# Run this too. It has the imports, and three helpers that we explain as you need them.
+import contextlib
 import json
 
 import numpy as np
@@ -21,93 +23,23 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 SEED = 42  # leave this as it is, so that your results match the checks
-
-# %% [markdown]
-# ## Part 1. Which question should a tree ask? (7 minutes)
-#
-# ### q1a. The best split
-#
-# Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt), with
-# label 1 for a survivor. Use the two helpers to find the best first question; you need only their
-# docstrings. A lower `weighted_gini` is better.
-#
-# *Syntax:* a comparison such as `X["age"] > 60` gives a **mask**, with True or False for each row.
-
-# %%
-people_train, survived_train = grader.load("people_train", "survived_train")
-
-
-def midpoints(values):
-    """The thresholds worth trying in a column: midpoints([4, 1, 2, 2]) gives 1.5 and 3."""
-    distinct = np.unique(values)
-    return (distinct[:-1] + distinct[1:]) / 2
-
-
-def weighted_gini(y, is_left):
-    """How mixed a split leaves the labels y. is_left holds True or False for each row."""
-    y, is_left = np.asarray(y), np.asarray(is_left, dtype=bool)
-    if y.shape != is_left.shape:
-        raise ValueError("weighted_gini needs one label, and one True or False, for each row")
-    sides = [side for side in (y[is_left], y[~is_left]) if len(side)]
-    return sum(len(side) * 2 * side.mean() * (1 - side.mean()) for side in sides) / len(y)
-
-
-people_train.head(3)
-
-
-# %%
-def best_split(X, y):
-    """The pair (column name, threshold) that leaves the labels least mixed. In a tie, either.
-
-    X is a DataFrame and y a Series. Every column is tried, at each of its `midpoints`.
-    Rows at or below the threshold go left, and `weighted_gini` scores the split.
-    """
-    best, lowest = None, np.inf  # the best pair so far, and its score
-    for column in X.columns:
-        for threshold in midpoints(X[column]):
-            # BEGIN SOLUTION
-            score = weighted_gini(y, X[column] <= threshold)
-            if score < lowest:
-                best, lowest = (column, threshold), score
-            # END SOLUTION
-    return best
-
-
-first_split = best_split(people_train, survived_train)
-
-# %%
-grader.check("q1a")
-
-# %%
-show.split_search()
-
-# %% [markdown]
-# ## Part 2. How do splits become a tree? (18 minutes)
-#
-# A tree is either a **leaf**, which is just a class, or a question with a smaller tree on each side.
-# We keep a question in a dict. Rows at or below its threshold go left:
-#
-# ```python
-# {"column": "age", "threshold": 9.5,
-#  "left": 1,
-#  "right": {"column": "fare", "threshold": 50, "left": 0, "right": 1}}
-# ```
-#
-# That tree has depth 2. Run these helpers; you need only their docstrings.
-
-# %%
-people_train, survived_train = grader.load("people_train", "survived_train")
 DEPTH = 3
 
 
 def find_split(X, y):
     """The best (column, threshold). None if the rows have one class, or no column parts them."""
+    if not isinstance(X, pd.DataFrame):
+        raise ValueError("find_split needs a DataFrame first")
     if len(X) != len(y):
         raise ValueError("find_split needs as many labels as rows")
     if X.empty or len(set(y)) == 1:
         return None
-    stump = DecisionTreeClassifier(max_depth=1, random_state=0).fit(X.to_numpy(), list(y)).tree_
-    return (X.columns[stump.feature[0]], float(stump.threshold[0])) if stump.max_depth else None
+    by_name = X.columns.argsort()  # so that the columns' order cannot break a tie
+    stump = DecisionTreeClassifier(max_depth=1, random_state=0)
+    root = stump.fit(X.to_numpy()[:, by_name], list(y)).tree_
+    if root.max_depth == 0:
+        return None
+    return X.columns[by_name[root.feature[0]]], float(root.threshold[0])
 
 
 def commonest(y):
@@ -115,8 +47,35 @@ def commonest(y):
     return int(pd.Series(y).mode()[0])
 
 
+def tree_says(X, y, X_new):
+    """Grows one full tree on X and y. Gives an array: its class for each row of X_new."""
+    tree = DecisionTreeClassifier(random_state=0).fit(np.asarray(X), np.asarray(y))
+    return tree.predict(np.asarray(X_new))
+
+
 # %% [markdown]
-# ### q2a. Grow it
+# ## Part 1. How do splits become a tree? (19 minutes)
+#
+# A tree is either a **leaf**, which is just a class, or a question with a smaller tree on each side.
+# We keep a question in a dict. Rows at or below its threshold go left. This tree has depth 2:
+#
+# ```python
+# {"column": "age", "threshold": 9.5,
+#  "left": 1,
+#  "right": {"column": "fare", "threshold": 50, "left": 0, "right": 1}}
+# ```
+#
+# Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt).
+
+# %%
+people_train, survived_train = grader.load("people_train", "survived_train")
+people_train.head(3)
+
+# %% [markdown]
+# ### q1a. Grow it
+#
+# `find_split(X, y)` gives the `(column, threshold)` that leaves the labels least mixed, or `None` if
+# there is nothing to split. `commonest(y)` gives a leaf.
 #
 # A function may call itself, if each call gets a smaller job and the smallest jobs need no call.
 # Decide when to stop, and what job each side gets.
@@ -145,13 +104,13 @@ def grow(X, y, depth):
 my_tree = grow(people_train, survived_train, DEPTH)
 
 # %%
-grader.check("q2a")
+grader.check("q1a")
 
 # %%
 show.your_tree()
 
 # %% [markdown]
-# ### q2b. Predict with it
+# ### q1b. Predict with it
 #
 # Send one row down a tree of any depth. `isinstance(thing, dict)` tells you whether a thing is a dict.
 
@@ -173,37 +132,27 @@ def classify(tree, row):
 
 
 # %%
-grader.check("q2b")
+grader.check("q1b")
 
 # %% [markdown]
-# ## Part 3. What if many trees vote? (11 minutes)
+# ## Part 2. What if many trees vote? (15 minutes)
 #
-# Here are 398 breast tumours for training (Wolberg, Mangasarian and Street): class 0 is malignant,
-# and 1 benign. **Bagging** gives each tree its own **bag**, or bootstrap sample: 398 random draws
-# from those rows, each put back before the next. We have drawn 100 bags.
+# Here are 398 breast tumours for training (Wolberg, Mangasarian and Street). **Bagging** gives each
+# tree its own **bag**, or bootstrap sample: 398 random draws from those rows, each put back before
+# the next. We have drawn 100 bags.
 
 # %%
 X_train, y_train, X_test, bags = grader.load("X_train", "y_train", "X_test", "bags")
-
-
-def tree_says(X, y, X_new):
-    """Grows one full tree on X and y. Gives an array: its class for each row of X_new."""
-    tree = DecisionTreeClassifier(random_state=0).fit(np.asarray(X), np.asarray(y))
-    return tree.predict(np.asarray(X_new))
-
-
 print("The first bag begins", bags[0][:12])
 
 # %% [markdown]
-# ### q3a. Bag and vote
+# ### q2a. Bag and vote
 #
-# Let each bag's tree, from `tree_says`, vote on every new row. A row that was drawn twice counts
-# twice in its bag.
+# `tree_says(X, y, X_new)` grows a full tree on `X` and `y`, and gives its class for each row of
+# `X_new`. Let each bag's tree vote. A row that was drawn twice counts twice in its bag.
 #
-# *Syntax:* `.iloc[positions]`, as in `X.iloc[[3, 0, 3]]`, picks rows of a DataFrame or Series by position.
-#
-# *Syntax:* an array's summaries take an `axis`, as in `table.std(axis=...)`. It is the direction that
-# they collapse, 0 or 1.
+# *Syntax:* `X.iloc[[3, 0, 3]]` picks rows of a DataFrame or Series by position. An array's summaries
+# take an `axis`, 0 or 1, as in `table.std(axis=0)`: the direction that they collapse.
 
 
 # %%
@@ -225,7 +174,7 @@ def bagging(X, y, X_new, bags):
 bagged = bagging(X_train, y_train, X_test, bags)
 
 # %%
-grader.check("q3a")
+grader.check("q2a")
 
 # %% [markdown]
 # **Predict:** what percentage of the training rows does a typical bag miss altogether?
@@ -238,67 +187,101 @@ grader.predict("the rows that a bag misses", guess)
 show.bags_and_votes()
 
 # %% [markdown]
-# ## Part 4. What makes a forest random? (7 minutes)
+# ### q2b. A test for free
 #
-# A **random forest** is bagging with one more step, **feature sampling**. At every split it shuffles
-# the columns, and offers the search only `k` of them.
+# A forest can test itself on its own training rows, if only some of the trees vote on each. Here is
+# one **malignant** training tumour, and whether 16 of your trees call it malignant (M) or benign (B).
 #
-# ### q4a. The columns on offer
+# ```text
+# {{ one_tumour }}
+# ```
 #
-# We do the shuffling, and you make the offer.
+# Of the trees whose vote on it is a fair test, what percentage are right? Give a whole number.
+
+# %%
+# BEGIN SOLUTION NO PROMPT
+_times, _is_right = grader.load("times_in_bag", "says_malignant")
+# END SOLUTION
+fair_percent = 100 * _is_right[_times == 0].mean()  # SOLUTION
+
+# %%
+grader.check("q2b")
+
+# %%
+show.out_of_bag()
+
+# %% [markdown]
+# ## Part 3. What makes a forest random? (8 minutes)
 #
-# *Syntax:* `X.columns[2]` is the name of the column at position 2.
+# Trees that are alike make the same mistakes, and no vote can mend those. So a **random forest** adds
+# **feature sampling** to bagging: every split may use only `k` columns, picked afresh at random.
+#
+# ### q3a. A split with blinkers on
+#
+# We do the shuffling. Get the search `find_split(X, y)` to obey it, without changing `find_split`.
+#
+# *Syntax:* `X.columns` has the columns' names, and `X[["age", "fare"]]` keeps those two.
 
 
 # %%
-def columns_on_offer(X, order, k):
-    """A list or set of the names of the k columns that come first in the shuffle.
+def sampled_split(X, y, order, k):
+    """What `find_split` finds if it may use only the k columns that come first in the shuffle.
 
     X is a DataFrame. `order` lists its columns' positions: [2, 0, 1] puts the third one first.
     """
     # BEGIN SOLUTION
-    shuffled = [X.columns[position] for position in order]
-    return set(shuffled[:k])
+    names = X.columns[order[:k]]
+    return find_split(X[names], y)
     # END SOLUTION
 
 
 # %%
-grader.check("q4a")
+grader.check("q3a")
 
 # %% [markdown]
-# **Predict:** we start 100 trees on bags of Titanic passengers. Each tree must choose its first
-# question from just two columns, drawn at random from the six. How many trees will choose `female`?
+# **Predict:** 100 Titanic trees each choose a first question from two of the six columns. Sex is by
+# far the best column. How many trees will start with it?
 
 # %%
 guess = 80  # SOLUTION
-grader.predict("the trees that start with female", guess)
+grader.predict("the trees that start with sex", guess)
 
 # %%
-people_train = grader.load("people_train")
-shuffles = np.random.RandomState(SEED).rand(100, 6).argsort().tolist()
-if grader.ready("q4a"):
-    offers = [sorted(columns_on_offer(people_train, order, 2)) for order in shuffles]
+people_train, survived_train, shuffles = grader.load("people_train", "survived_train", "shuffles")
+if grader.ready("q3a"):
+    first_splits = [sampled_split(people_train, survived_train, order, 2) for order in shuffles]
 show.first_questions()
 
 # %% [markdown]
-# ## Part 5. Does your forest work? (2 minutes)
+# ## Part 4. Does your forest work? (3 minutes)
 #
-# Run this cell without reading it. It joins **your** four functions from Parts 2 to 4, and compares
-# one tree, 15 bagged trees, and a forest of 15 with `k = 3`, on tumours with ten measurements.
+# The next cell joins **your** four functions. It compares one tree, 15 bagged trees, and a forest of
+# 15 with `k = 3`, on tumours with ten measurements.
 
-# %%
+# %% tags=["folded"]
+# Just run this.
 tumours, diagnoses, new_tumours = grader.load("tumours", "diagnoses", "new_tumours")
 small_bags = np.random.RandomState(SEED).randint(200, size=(15, 200))
 
 
-def your_forest(bags, k):
-    """Runs your `bagging`, with its tree and its split search swapped for these two."""
-    given = {"find_split": find_split, "tree_says": tree_says}
+@contextlib.contextmanager
+def swapped(**helpers):
+    """For a while, your functions call these in place of the helpers of the same names."""
+    before = {name: globals()[name] for name in helpers}
+    globals().update(helpers)
+    try:
+        yield
+    finally:
+        globals().update(before)
 
-    def sampled_split(X, y):
+
+def your_forest(bags, k):
+    plain_split = find_split
+
+    def your_split(X, y):
         chance = np.random.RandomState(round(1000 * X["mean radius"].sum()))  # a seed for each node
-        offer = columns_on_offer(X, chance.permutation(10).tolist(), k)
-        return given["find_split"](X[sorted(offer)], y)
+        with swapped(find_split=plain_split):
+            return sampled_split(X, y, chance.permutation(10).tolist(), k)
 
     def your_tree_says(X, y, X_new):
         X, X_new = (pd.DataFrame(np.asarray(rows), columns=list(tumours)) for rows in (X, X_new))
@@ -306,31 +289,27 @@ def your_forest(bags, k):
         tree = json.loads(json.dumps(tree, default=int))  # numpy's numbers become Python's
         return np.array([classify(tree, row) for row in X_new.to_dict("records")])
 
-    globals().update(find_split=sampled_split, tree_says=your_tree_says)
-    try:
+    with swapped(find_split=your_split, tree_says=your_tree_says):
         return np.ravel(bagging(tumours, diagnoses, new_tumours, bags)).astype(int)
-    finally:
-        globals().update(given)
 
 
-if grader.ready("q2a", "q2b", "q3a", "q4a"):
+if grader.ready("q1a", "q1b", "q2a", "q3a"):
     one_tree = your_forest(np.array([range(200)]), k=10)
     plain_bagging = your_forest(small_bags, k=10)
     random_forest = your_forest(small_bags, k=3)
 show.from_scratch()
 
 # %% [markdown] tags=["open"]
-# ## Part 6. Change the recipe (10 minutes, for participation)
+# ## Part 5. Change the recipe (10 minutes, for participation)
 #
-# Change one thing about 100 bagged trees on the tumours. Predict what it does to the single trees,
-# to how often they agree, and to their vote. You might try trees that ask one question, tiny bags,
-# or one bag for all. An honest surprise is worth as much as a success.
+# Change one thing about 100 bagged trees on the tumours. You might try trees that ask one question,
+# tiny bags, or one bag for all. An honest surprise is worth as much as a success.
 #
-# **Our change, and what we predict:**
+# **Our change, and what we predict for the single trees and for their vote, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# (A model-written sample.) Each tree gets only 20 rows. The single trees should be worse, but they
-# share almost no rows, so they should agree less, and the vote should gain more over them.
+# (A model-written sample.) With only 20 rows each, the single trees should be worse but less alike,
+# so the vote should gain more over them.
 # <!-- END SOLUTION -->
 
 # %%
@@ -346,11 +325,11 @@ my_bags = [bag[:20] for bag in my_bags]
 show.own_forest(my_bags, my_setting)
 
 # %% [markdown]
-# **What happened, and why we think it did:**
+# **What happened and why, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# The single trees got worse and more varied, and the vote still beat most of them. Poor voters can
-# make a good forest, as long as they beat chance and go wrong on different patients.
+# The single trees got worse, and the vote still beat most of them, as they went wrong on different
+# patients.
 # <!-- END SOLUTION -->
 
 # %% [markdown]
@@ -365,9 +344,9 @@ show.own_forest(my_bags, my_setting)
 #
 # <details><summary><b>Open this when you have finished</b></summary>
 #
-# 1. A tree tries every split, takes the best, and does the same again on each side.
-# 2. A tree is a question with a smaller tree on each side. To predict, follow one path to a leaf.
-# 3. Each bag misses about 37% of the rows, so bagged trees differ, and outvote each other's mistakes.
+# 1. A tree takes the best split, and grows a smaller tree on each side. To predict, follow one path.
+# 2. Each bag misses about 37% of the rows, so bagged trees differ, and outvote each other's mistakes.
+# 3. The trees that missed a row can test the forest on it: that is the out-of-bag score.
 # 4. Feature sampling makes the trees differ more. Measure what that gains; do not assume it.
 # </details>
 #
@@ -375,6 +354,14 @@ show.own_forest(my_bags, my_setting)
 #
 # Out of time? Skip to the last cell.
 #
+# **What does `find_split` do?** It tries each column at every midpoint between neighbouring values,
+# and keeps the split with the lowest weighted Gini. With 916 passengers and six columns, about how
+# many splits is that?
+
+# %%
+show.split_search()
+
+# %% [markdown]
 # **How many splits does a column allow?** Our trees split **two ways**. Neither side may be empty, and
 # swapping the sides makes no new split, so a **binary** column has just one. Count the splits of five
 # jobs (**nominal**: any two groups), five levels of education (**ordinal**: lower against higher), and
@@ -434,23 +421,6 @@ show.ways_to_prune()
 show.instability()
 
 # %% [markdown]
-# **Can a forest test itself?** Its **out-of-bag (OOB) accuracy** uses the training rows, but decides
-# each by a vote of only the trees that never saw it. Here are three trees' predictions. What is their
-# OOB accuracy? What would you get if every tree voted?
-#
-# | Tree | Rows in its bag | Row 0 | Row 1 | Row 2 | Row 3 |
-# |---|---|---|---|---|---|
-# | A | 0 0 1 1 | 0 | 1 | 1 | 1 |
-# | B | 1 2 2 3 | 0 | 1 | 0 | 1 |
-# | C | 0 2 3 3 | 0 | 0 | 0 | 1 |
-# | **True class** | | **0** | **1** | **0** | **1** |
-#
-# <details><summary>Answer</summary>
-#
-# 50%. Only B may vote on row 0, only C on row 1, and only A on rows 2 and 3, so rows 1 and 2 come out
-# wrong. With every tree voting you would get a flattering 100%, as each knows its own bag by heart.
-# </details>
-#
 # **Are more trees always better?**
 # Suppose that one tree's estimate for a patient has variance
 # $\sigma^2$ over new training sets, and that two trees' estimates have correlation $\rho$. The

@@ -31,17 +31,16 @@ def cut_scores(values, y):
     return sum(2 * ones * (1 - ones / size) for size, ones in sides) / len(y)
 
 
-@figure("q1a")
-def split_search(first_split, people_train, survived_train):
+@figure()
+def split_search(people_train, survived_train):
     _, ax = panels()
     scores = {name: cut_scores(values, survived_train) for name, values in people_train.items()}
     for row, ticks in enumerate(scores.values()):
         ax.plot(ticks, [row] * len(ticks), "|", color=BLUE, markersize=14)
-    column, threshold = first_split
+    column = min(scores, key=lambda name: scores[name].min())
     winner = scores[column].min(), list(scores).index(column)
     ax.plot(*winner, "*", color=ORANGE, markersize=16)
-    text = f"best: {column} ≤ {threshold:g}"
-    ax.annotate(text, winner, (12, 0), textcoords="offset points", va="center")
+    ax.annotate("the best", winner, (12, 0), textcoords="offset points", va="center")
     ax.set_yticks(range(len(scores)), [f"{name} ({len(ticks)})" for name, ticks in scores.items()])
     ax.set(xlabel="Weighted Gini (a tick for each split)", ylim=(len(scores) - 0.5, -0.6))
     told = (f"{name}: {len(ticks)}, {ticks.min():.3f}" for name, ticks in scores.items())
@@ -60,7 +59,7 @@ def _in_words(tree):
     return f"(if {tree['column']} ≤ {tree['threshold']:.4g} then {yes}, else {no})"
 
 
-@figure("q2a")
+@figure("q1a")
 def your_tree(my_tree):
     _, ax = panels(size=(6, 4.4))
     leaves = []
@@ -86,10 +85,9 @@ def your_tree(my_tree):
     ax.axis("off")
     return Seen(
         f"Your tree: {_in_words(my_tree)}.",
-        "scikit-learn grows this very tree, question for question. Men and women are asked "
-        "different things next, since each side is a new job with its own rows. A split may "
-        "have the same class on both sides, because the Gini falls whenever one side is purer "
-        "than the other, even if the majority stays the same.",
+        "scikit-learn grows this very tree. Men and women are asked different things, since each "
+        "side is a new job with its own rows. A split may have the same class on both sides, if it "
+        "makes one of them purer.",
         ask="Would any prediction change if we merged two such leaves?",
     )
 
@@ -133,7 +131,7 @@ def times_drawn(bags):
     return 100 * np.bincount(counts.ravel()) / counts.size
 
 
-@figure("q3a", guess="the rows that a bag misses")
+@figure("q2a", guess="the rows that a bag misses")
 def bags_and_votes(bagged, bags, bag_votes, y_test):
     _, (top, bottom) = panels(2, 1, size=(6, 5), height_ratios=[3, 2])
     shares = times_drawn(bags)
@@ -148,29 +146,39 @@ def bags_and_votes(bagged, bags, bag_votes, y_test):
     return Seen(
         f"A bag holds {', '.join(f'{share:.0f}%' for share in shares)} of the rows 0, 1, 2, 3 and "
         f"more times. The trees average {alone.mean():.1f}% held out, and their vote {together:.1f}%.",
-        "A bag holds about 63% of the rows, and misses 37%: each row escapes all n draws with chance "
-        "(1 − 1/n)ⁿ. So the trees differ, and go wrong on different patients. Their vote beats at "
-        "least nine in ten of them, though none was pruned.",
+        "A row escapes all n draws with chance (1 − 1/n)ⁿ, about 37%. So the trees differ, and go "
+        "wrong on different patients. Their vote beats at least nine in ten of them.",
         float(round(shares[0])),
         "What would the vote gain if each bag were drawn without putting rows back?",
     )
 
 
-def first_columns(offers, X, y):
-    """How many of the trees start with each column, without feature sampling and with it."""
-    bags = np.random.RandomState(0).randint(len(X), size=(len(offers), len(X)))
+@figure("q2b")
+def out_of_bag(own_row_scores, bag_votes, y_test):
+    held_out = np.mean((bag_votes.mean(axis=0) > 0.5) == y_test)
+    return Seen(
+        "",
+        "A full tree knows its own bag by heart, so with every tree voting the forest scores "
+        f"{own_row_scores[0]:.0f}% on its training rows. With only the trees that missed each row, it "
+        f"scores {own_row_scores[1]:.1f}%: the out-of-bag accuracy. Held out, it scores {held_out:.1%}.",
+        ask="Could a forest of five trees test itself this way?",
+    )
+
+
+def first_columns(splits, X, y):
+    """How many of the trees start with each column, in plain bagging and with feature sampling."""
+    bags = np.random.RandomState(0).randint(len(X), size=(len(splits), len(X)))
     rows, labels = X.to_numpy(), y.to_numpy()
-    counts = pd.DataFrame(0, X.columns, ["Plain bagging", "Two on offer"])
-    for bag, offer in zip(bags, offers, strict=True):
-        for way, places in enumerate((np.arange(X.shape[1]), X.columns.get_indexer(offer))):
-            stump = fitted(rows[bag][:, places], labels[bag], max_depth=1)
-            counts.iloc[places[stump.tree_.feature[0]], way] += 1
-    return counts
+    plain = [
+        X.columns[fitted(rows[bag], labels[bag], max_depth=1).tree_.feature[0]] for bag in bags
+    ]
+    ways = {"Plain bagging": plain, "Two on offer": [column for column, _ in splits]}
+    return pd.DataFrame({way: [*map(firsts.count, X)] for way, firsts in ways.items()}, X.columns)
 
 
-@figure("q4a", guess="the trees that start with female")
-def first_questions(offers, people_train, survived_train):
-    counts = first_columns(offers, people_train, survived_train)
+@figure("q3a", guess="the trees that start with sex")
+def first_questions(first_splits, people_train, survived_train):
+    counts = first_columns(first_splits, people_train, survived_train)
     _, axes = panels(1, 2, size=(6, 3.3), sharex=True, sharey=True)
     for ax, way, colour in zip(axes, counts, (BLUE, ORANGE), strict=True):
         ax.bar_label(ax.barh(counts.index, counts[way], color=colour), padding=2)
@@ -185,7 +193,7 @@ def first_questions(offers, people_train, survived_train):
     )
 
 
-@figure("q2a", "q2b", "q3a", "q4a")
+@figure("q1a", "q1b", "q2a", "q3a")
 def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
     says = {"One tree": one_tree, "Plain bagging": plain_bagging, "Random forest": random_forest}
     scores = pd.Series({name: 100 * np.mean(said == new_diagnoses) for name, said in says.items()})

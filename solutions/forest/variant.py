@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
-from forestlab.authoring.draws import Draw, lesson
+from forestlab.authoring.draws import Draw, all_apart, lesson
 
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 fitted = figures.fitted
@@ -17,6 +17,14 @@ fitted = figures.fitted
 def markdown_table(header, *rows):
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+
+
+def is_telling(times, is_right):
+    fair = is_right[times == 0]
+    if len(fair) < 5 or not 1 < fair.sum() < len(fair):
+        return False
+    shares = [fair.mean(), 1 - fair.mean(), is_right.mean(), 1, fair.sum() / 16, len(fair) / 16]
+    return all_apart([*shares, is_right[times <= 1].mean()], 0.025)
 
 
 class Constants(Draw):
@@ -73,7 +81,8 @@ class Titanic(Draw):
                 round(100 * tree.score(X_test, y_test), 1),
             )
         cut_backs = pd.DataFrame(cuts.values(), list(cuts), ["leaves", "mistakes", "held out"])
-        return {**parts, "cut_backs": cut_backs, "price": 2 + self.seed % 2}
+        shuffles = np.random.RandomState(self.seed).rand(100, 6).argsort().tolist()
+        return {**parts, "cut_backs": cut_backs, "price": 2 + self.seed % 2, "shuffles": shuffles}
 
     @property
     def training(self):
@@ -131,7 +140,8 @@ class Titanic(Draw):
 
     @lesson("Every bagged tree starts with sex, and about a third do with two columns on offer")
     def sampling_gives_others_a_turn(self):
-        plain, sampled = figures.first_columns(self.solution.offers, *self.training).loc["female"]
+        counts = figures.first_columns(self.solution.first_splits, *self.training)
+        plain, sampled = counts.loc["female"]
         return plain == 100 and 26 <= sampled <= 40
 
     def facts(self):
@@ -150,8 +160,33 @@ class Cancer(Draw):
         X, y, X_test, _ = (part.to_numpy() for part in parts.values())
         bags = np.random.RandomState(self.seed).randint(len(X), size=(100, len(X))).astype("int64")
         # Drawn, so that three figures need not grow these trees again.
-        votes = np.array([self.solution.tree_says(X[bag], y[bag], X_test) for bag in bags])
-        return {**parts, "bags": bags, "bag_votes": votes}
+        rows = np.vstack([X, X_test])
+        votes = np.array([self.solution.tree_says(X[bag], y[bag], rows) for bag in bags])
+        seen, unseen = np.hsplit(votes, [len(X)])
+        return {**parts, "bags": bags, "bag_votes": unseen, **self.out_of_bag(bags, seen, y)}
+
+    def out_of_bag(self, bags, votes, y):
+        """The forest's scores on its training rows, and a malignant one for the hand count."""
+        times = np.array([np.bincount(bag, minlength=len(y)) for bag in bags]).astype("int64")
+        scores = [
+            100 * float(np.mean((np.average(votes, axis=0, weights=voters) > 0.5) == y))
+            for voters in (None, times == 0)
+        ]
+        cases = [(times[:16, row], votes[:16, row] == 0) for row in np.flatnonzero(y == 0)]
+        count, says = next((case for case in cases if is_telling(*case)), cases[0])
+        return {"own_row_scores": scores, "times_in_bag": count, "says_malignant": says}
+
+    @lesson("Each way to miscount the fair votes on the one tumour gives a different number")
+    def slips_are_told_apart(self):
+        return is_telling(self.data.times_in_bag, self.data.says_malignant)
+
+    @lesson(
+        "All trees voting get every training row right; out of bag is within 2 points of held out"
+    )
+    def out_of_bag_is_fair(self):
+        everyone, fair = self.data.own_row_scores
+        held_out = 100 * np.mean(self.solution.bagged == self.data.y_test)
+        return everyone == 100 and fair < 98 and abs(fair - held_out) < 2
 
     @lesson("The bags miss 37% of the rows on average")
     def bags_miss_a_third(self):
@@ -178,6 +213,15 @@ class Cancer(Draw):
 
     def distinct(self):
         return {"the trees' votes": self.data.bag_votes}
+
+    def facts(self):
+        rows = {
+            "Tree": range(1, 17),
+            "Times in bag": self.data.times_in_bag,
+            "It says": np.where(self.data.says_malignant, "M", "B"),
+        }
+        lines = (f"{name:12}" + "".join(f"{x:>3}" for x in row) for name, row in rows.items())
+        return {"one_tumour": "\n".join(lines)}
 
 
 class Scratch(Draw):

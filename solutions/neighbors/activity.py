@@ -12,7 +12,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Distance | 2. Choosing k | 3. Costs | 4. Leaks | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 12 min | 14 min | 8 min | 11 min | 10 min |
+# | 5 min | 13 min | 15 min | 9 min | 8 min | 10 min |
 
 # %%
 import numpy as np
@@ -25,7 +25,7 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. Which customers are most alike? (12 minutes)
+# ## Part 1. Which customers are most alike? (13 minutes)
 #
 # The **Euclidean distance** between rows $a$ and $b$ is $\sqrt{\sum_j (a_j - b_j)^2}$, where $j$
 # runs over the columns. Rows (1, 2) and (4, 6) have gaps of 3 and 4, so they are 5 apart.
@@ -73,7 +73,7 @@ grader.predict("the neighbors that survive scaling", guess)
 show.who_is_near()
 
 # %% [markdown]
-# ## Part 2. How many neighbors should vote? (14 minutes)
+# ## Part 2. How many neighbors should vote? (15 minutes)
 #
 # Your section has its own 398 breast tumours for training, with 30 measurements each (Wolberg,
 # Mangasarian and Street). Another 171 are **held out** for a final test, so they must not help to
@@ -138,12 +138,9 @@ show.k_curves()
 # %% [markdown]
 # ### q2b. Choose k
 #
-# Use the labels on the fair curve. Small gaps are luck, so count every k within **one point** of the
-# best score as tied with it.
-#
-# `steady_k`: of those tied, which k gives the **model** with the lowest **variance**? That is the
-# model whose predictions would change least if it got other training rows. It has nothing to do with
-# how flat the curve is.
+# Small gaps are luck, so count every k within **one point** of the fair curve's best score as tied.
+# Of those, which k gives the model with the lowest **variance**: the one whose predictions would
+# change least if it got other training rows?
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -159,7 +156,7 @@ grader.check("q2b")
 show.what_k_trades()
 
 # %% [markdown]
-# ## Part 3. What does a mistake cost? (8 minutes)
+# ## Part 3. What does a mistake cost? (9 minutes)
 #
 # A hospital asks a tumour's 15 nearest neighbors, and **flags** it if enough of them are malignant.
 # Here are three rules, cross-validated on 398 training tumours.
@@ -197,18 +194,11 @@ grader.check("q3a")
 show.every_rule()
 
 # %% [markdown]
-# ## Part 4. Too good to be true? (11 minutes)
+# ## Part 4. Too good to be true? (8 minutes)
 #
-# From what is known **at boarding**, who will survive the Titanic? Here are 1,043 passengers
-# (Harrell and Cason, Vanderbilt), with their class, sex, age, fare and relatives aboard. A colleague
-# adds columns `A` to `F` from an archive that has lost their names, and a shallow tree's
-# cross-validated accuracy jumps to {{ archive_accuracy }}.
-#
-# **Predict:** what percentage can the best single yes-or-no question on a named column get right?
-
-# %%
-guess = 65  # SOLUTION
-grader.predict("the best honest question", guess)
+# Who will survive the Titanic? Here is what was known **at boarding** of 1,043 passengers (Harrell and
+# Cason, Vanderbilt). A colleague adds six lettered columns from an archive that has lost their names,
+# and a shallow tree's cross-validated accuracy jumps to {{ archive_accuracy }}.
 
 # %%
 people, archive, survived = grader.load("people", "archive", "survived")
@@ -228,22 +218,13 @@ everything.head(3)
 # ### q4a. Find the leak
 #
 # A **leak** is a column that could only be filled in once the outcome was known. The archive has at
-# least one. Design your own experiments with `accuracy_with`. `list(everything)` gives the names.
-#
-# - `leaks`: a list of the names of all the leaks, each in quotes;
-# - `honest_percent`: the tree's accuracy on every column of `everything` that it may fairly use.
+# least one. Design your own experiments with `accuracy_with`, and list the letters of all the leaks.
 
 # %%
 # Try your experiments here.
 
 # %%
-# BEGIN SOLUTION NO PROMPT
-_alone = {name: accuracy_with([name]) for name in archive}
-_leaks = [name for name in archive if _alone[name] > 90]
-_fair = [name for name in everything if name not in _leaks]
-# END SOLUTION
-leaks = _leaks  # SOLUTION
-honest_percent = accuracy_with(_fair)  # SOLUTION
+leaks = [name for name in archive if accuracy_with([name]) > 90]  # SOLUTION
 
 # %%
 grader.check("q4a")
@@ -255,21 +236,20 @@ show.one_question_each()
 # ## Part 5. Break k-NN your own way (10 minutes, for participation)
 #
 # A **forest** is many decision trees that vote. Change the tumour data so that scaled 5-NN and a
-# forest react differently. You might repeat a weak column many times, flip some training labels, or
-# type absurd values into one row. An honest surprise is worth as much as a success. In the labels, 0
-# is malignant and 1 is benign.
+# forest react differently. You might flip some training labels (they are 0 or 1), or type absurd
+# values into one row. An honest surprise is worth as much as a success.
 #
-# **Our change, and what we predict:**
+# **Our change and what we predict, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# (A model-written sample.) We add 60 copies of `texture error`. That column then counts 61 times in
-# every distance, and scaling cannot undo it, so k-NN should fall further than the forest.
+# (A model-written sample.) We add 60 copies of `texture error`, which then counts 61 times in every
+# distance, so k-NN should fall further than the forest.
 # <!-- END SOLUTION -->
 
 # %%
 my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # fresh copies
 
-# Make your change here. Both tables must end up with the same columns. For example:
+# Make your change here. For example:
 # my_labels.iloc[:80] = 1 - my_labels.iloc[:80]
 # my_train.iloc[0, 2:] = 1e6
 # BEGIN SOLUTION
@@ -281,11 +261,10 @@ for table in (my_train, my_test):
 show.own_change(my_train, my_labels, my_test)
 
 # %% [markdown]
-# **What happened, and what we would check before using k-NN on a new table:**
+# **What happened and why, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# k-NN lost more than the forest, although no information was taken away. We would look for columns
-# that repeat each other or say nothing, since each one gets an equal say in the distance.
+# k-NN lost more than the forest, since each column gets an equal say in the distance, even a repeat.
 # <!-- END SOLUTION -->
 
 # %% [markdown]

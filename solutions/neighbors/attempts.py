@@ -7,6 +7,7 @@ NO_VOTER = (
     "No neighbor has the label that you gave. Is it a position, as `np.argmax` gives, and not a "
     "label? If not, what does your vote count, and which way does it compare?"
 )
+LEAKS = "[name for name in archive if accuracy_with([name]) > 90]"
 SCORE, STEPS = "cross_val_score(chain, X, y, cv=5)", "StandardScaler(), "
 
 
@@ -231,29 +232,14 @@ ATTEMPTS = [
     Right("q3a", "one decimal", edit(flip_price="round((_alarms[2] - _alarms[1]) / (_missed[1] - _missed[2]), 1)")),
     Right("q3a", "in quotes", edit(lowest_cost="str(min(_costs))")),
 
-    Wrong("q4a", "one leak", edit(leaks="_leaks[:1]"), "stop too soon"),
+    Wrong("q4a", "one leak", edit(leaks=f"{LEAKS}[:1]"), "stop too soon"),
     Wrong("q4a", "no leak", edit(leaks="[]"), "stop too soon"),
     Wrong("q4a", "the whole archive", edit(leaks="list(archive)"), "more than the leaks"),
-    Wrong("q4a", "the columns to keep", edit(leaks="[n for n in archive if n in _fair]"), "the ones to keep"),
-    Wrong("q4a", "sex accused", edit(leaks='[*_leaks, "sex"]'), "for being useful"),
+    Wrong("q4a", "the columns to keep", edit("> 90", "< 90"), "the ones to keep"),
+    Wrong("q4a", "sex accused", edit(leaks=f'[*{LEAKS}, "sex"]'), "for being useful"),
     Wrong("q4a", "positions", edit(leaks="[0, 3]"), "names in quotes"),
-    Wrong("q4a", "the columns themselves", edit(leaks="archive[_leaks]"), "names in quotes"),
-    Mistake("q4a", "leaks left in", edit(honest_percent="accuracy_with(list(everything))"),
-        "Is a leak still among the columns? Leave all of them out."),
-    *(Mistake("q4a", "leaks left in", edit(honest_percent=f"accuracy_with({columns})"),
-        "Is a leak still among the columns? Leave all of them out.")
-        for columns in ("_fair + _leaks[:1]", "_fair + _leaks[1:]", "_leaks")),
-    Mistake("q4a", "the whole archive dropped", edit("accuracy_with(_fair)", "accuracy_with(list(people))"),
-        "Did you drop the whole archive? Its honest columns may stay."),
-    Mistake("q4a", "only the archive", edit("accuracy_with(_fair)", "accuracy_with([n for n in archive if n in _fair])"),
-        "Did you use only the archive? The named columns are fair too."),
-    Mistake("q4a", "sex dropped", edit("accuracy_with(_fair)", 'accuracy_with([n for n in _fair if n != "sex"])'),
-        "Did you drop the strongest named column? It was known at boarding."),
-    Mistake("q4a", "one column", edit("accuracy_with(_fair)", 'accuracy_with(["sex"])'),
-        "Did you use the best honest column alone? Use them all together."),
-    Mistake("q4a", "a share", edit("accuracy_with(_fair)", "accuracy_with(_fair) / 100"),
-        "Is that a share of one? Give a percentage."),
-    Right("q4a", "a set, in lower case", edit(leaks="{name.lower() for name in _leaks}")),
-    Right("q4a", "from the table", edit(leaks="archive[_leaks[::-1]].columns", honest_percent="accuracy_with(everything.columns.drop(_leaks)[::-1])")),
+    Wrong("q4a", "the columns themselves", edit(leaks=f"archive[{LEAKS}]"), "names in quotes"),
+    Right("q4a", "a set, in lower case", edit(leaks=f"set(map(str.lower, {LEAKS}))")),
+    Right("q4a", "from the table", edit(leaks=f"archive[{LEAKS}[::-1]].columns")),
 ]
 # fmt: on

@@ -218,7 +218,7 @@ def every_rule(rule_mistakes):
     )
 
 
-@figure("q4a", guess="the best honest question")
+@figure("q4a")
 def one_question_each(one_split_scores, survived):
     _, ax = panels(size=(6, 4.8))
     scores, base = one_split_scores.sort_values(), 100 * (1 - survived.mean())
@@ -232,12 +232,10 @@ def one_question_each(one_split_scores, survived):
     ax.legend(loc="lower right", frameon=False, fontsize=10, handlelength=1.5)
     return Seen(
         "One split scores " + "; ".join(f"{name}: {v:.1f}" for name, v in scores.items()) + ".",
-        "Here are the columns under their real names. The lifeboat records were written after the "
-        "sinking, so they are the outcome under another name, and dropping one leaves the other. "
-        "Cross-validation cannot catch a leak, as it is in every fold. A score is only grounds for "
-        "suspicion: ask whether you would know the column when you need the prediction.",
-        round(float(scores.iloc[-3]), 1),
-        "Which column of a hospital's records could leak a diagnosis?",
+        "Here are the real names. The lifeboat records were written after the sinking, and without "
+        "both the tree scores about 80%. Cross-validation cannot catch a leak, as it is in every "
+        "fold. Ask whether you would know each column when you need the prediction.",
+        ask="Which column of a hospital's records could leak a diagnosis?",
     )
 
 

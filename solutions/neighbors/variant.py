@@ -202,7 +202,9 @@ class Titanic(Draw):
                 "which lifeboat": pd.factorize(table["boat"], sort=True)[0] + 1,
             }
         ).astype("int64")
-        archive = found.iloc[:, chance.permutation(6)].set_axis(list("ABCDEF"), axis=1)
+        # Each section has its own letters, as six give only 15 answers.
+        letters = sorted(chance.permutation(list("ABCDEFGHJKLMNPRSTUVW"))[:6].tolist())
+        archive = found.iloc[:, chance.permutation(6)].set_axis(letters, axis=1)
         stump, y = DecisionTreeClassifier(max_depth=1), table["survived"]
         alone = {
             name: 100 * cross_val_score(stump, column.to_numpy()[:, None], y.to_numpy()).mean()
@@ -221,12 +223,10 @@ class Titanic(Draw):
         is_plain = scores[boats].min() > 96 and scores.drop(boats).max() < 80
         return is_plain and len(self.solution.leaks) == 2 and self.archive_accuracy > 95
 
-    @lesson("Dropping honest columns as well gives a different accuracy")
-    def slips_are_told_apart(self):
+    @lesson("Without the leaks the tree scores about 80%")
+    def honest_accuracy(self):
         s = self.solution
-        fair_archive = [name for name in s.archive if name in s._fair]
-        slips = list(s.people), fair_archive, [name for name in s._fair if name != "sex"], ["sex"]
-        return all_apart([s.honest_percent, *map(s.accuracy_with, slips)], 0.15)
+        return abs(s.accuracy_with(list(s.everything.drop(columns=s.leaks))) - 80) < 2
 
     @lesson("The full tree is last by 0.05, and the other three lie within their typical spread")
     def no_clear_winner(self):
@@ -237,7 +237,7 @@ class Titanic(Draw):
         return memorise and is_last and np.ptp(others["folds"].to_numpy()) < others["spread"].mean()
 
     def distinct(self):
-        return {"the leaks and the accuracy": [*self.solution.leaks, self.solution.honest_percent]}
+        return {"the leaks' letters": self.solution.leaks}
 
     def facts(self):
         return {"archive_accuracy": f"{self.archive_accuracy:.1f}%"}

@@ -7,12 +7,11 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # Growing and breaking decision trees
 #
 # How does a tree pick its questions, and when should you distrust it? Work in a group of two or
-# three, at one screen, and swap the typist at each part. If you are stuck, take the hints and
-# move on: no question's marks depend on another.
+# three, at one screen, and swap the typist at each part. No question needs an earlier answer.
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 15 min | 12 min | 11 min | 7 min | 10 min |
+# | 5 min | 11 min | 12 min | 12 min | 10 min | 10 min |
 
 # %%
 import numpy as np
@@ -23,21 +22,38 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. How does a tree pick its question? (15 minutes)
+# ## Part 1. How does a tree pick its question? (11 minutes)
 #
-# A tree looks for the split that leaves its rows least mixed. If a share $p_k$ of a node's rows is
-# in class $k$, the node's **Gini impurity** is $1 - \sum_k p_k^2$.
+# A tree looks for the split that leaves its rows least mixed. Draw a row from a node at random, put
+# it back, and draw again. The node's **Gini impurity** is the chance that the two classes differ.
 #
-# A split's **weighted Gini** is the mean impurity of its children, each weighted by its share of
+# ### q1a. How mixed is a node?
+#
+# On paper first: three rows of one class and one of another should give 0.375. Then write it for any node.
+
+
+# %%
+def gini(counts):
+    """The Gini impurity of a node, not rounded.
+
+    `counts` lists its rows in each of any number of classes, as in [3, 1]. It has at least one row.
+    """
+    shares = np.array(counts) / sum(counts)
+    return 1 - (shares**2).sum()  # SOLUTION
+
+
+# %%
+grader.check("q1a")
+
+# %% [markdown]
+# ### q1b. How good is a split?
+#
+# A split's **weighted Gini** is the mean impurity of its two children, each weighted by its share of
 # the rows. Its **gain** is how much lower that is than the parent's impurity.
 #
-# ### q1a. One split, on paper
-#
-# A node has {{ parent_0 }} rows of class 0 and {{ parent_1 }} of class 1, so its Gini is {{ worked }}.
-# A question sends {{ left_0 }} of the first kind and {{ left_1 }} of the second to the left.
-#
-# What are that split's weighted Gini and its gain? Type three decimals, or arithmetic such as
-# `(2/5)**2 + 0.1`.
+# A node has {{ parent_0 }} rows of class 0 and {{ parent_1 }} of class 1, and a Gini of {{ parent_gini }}.
+# A question sends {{ left_0 }} of the first kind and {{ left_1 }} of the second to the left. Work out
+# both numbers, and type three decimals or the arithmetic.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -48,69 +64,17 @@ split_gini = (sum(left) * _gini[1] + sum(right) * _gini[2]) / sum(parent)  # SOL
 gini_gain = _gini[0] - split_gini  # SOLUTION
 
 # %%
-grader.check("q1a")
-
-# %% [markdown]
-# ### q1b. Any split
-#
-# Now teach it to the computer, for any number of children and of classes.
-
-
-# %%
-def weighted_gini(children):
-    """The weighted Gini of a split, as one number, not rounded.
-
-    `children` has a list of class counts for each child, as in [[3, 1], [0, 2]]. None is empty.
-    """
-    total = 0
-    for counts in children:
-        shares = np.array(counts) / sum(counts)
-        # BEGIN SOLUTION
-        total += sum(counts) * (1 - (shares**2).sum())
-        # END SOLUTION
-    return total / np.sum(children)  # SOLUTION
-
-
-# %%
 grader.check("q1b")
 
 # %% [markdown]
-# From here the rows are breast tumours, each malignant or benign (Wolberg, Mangasarian and Street).
-# To split on a measurement such as *{{ feature }}*, a tree scores a cut between every two
-# neighbouring values. The cell below does that with your function.
-#
-# **Predict:** a cut at the far end parts one tumour from all the rest. Its weighted Gini is near...
+# A tree does that sum for a cut between every two neighbouring values of a column. Here is your
+# `gini` at work on breast tumours, each malignant or benign (Wolberg, Mangasarian and Street).
 
 # %%
-guess = "zero"  # SOLUTION
-grader.predict("the Gini of an extreme cut", guess, ["zero", "the parent's", "one"])
-
-# %%
-# Given: just run this.
-measurement, diagnosis = grader.load("measurement", "diagnosis")
-values = np.unique(measurement)
-cuts = (values[:-1] + values[1:]) / 2
-
-
-def children_at(cut):
-    sides = diagnosis[measurement <= cut], diagnosis[measurement > cut]
-    return [np.bincount(side, minlength=2).tolist() for side in sides]
-
-
-if grader.ready("q1b"):
-    cut_scores = [weighted_gini(children_at(cut)) for cut in cuts]
+children = grader.load("children")  # the class counts on each side of each cut
+if grader.ready("q1a"):
+    child_ginis = [[gini(counts) for counts in sides] for sides in children]
 show.every_cut()
-
-# %% [markdown]
-# ### q1c. Read your plot
-#
-# What **gain** does the cut that a tree would choose earn? Give two decimals.
-
-# %%
-best_gain = weighted_gini([np.bincount(diagnosis)]) - min(cut_scores)  # SOLUTION
-
-# %%
-grader.check("q1c")
 
 # %% [markdown]
 # ## Part 2. How deep should a tree grow? (12 minutes)
@@ -126,9 +90,10 @@ DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16]
 # %% [markdown]
 # ### q2a. Accuracy against depth
 #
-# Find out how well trees of each depth do on the rows that they learned from, and on rows that they
-# have never seen. Use `DecisionTreeClassifier`, with `max_depth` and with `random_state=seed`. Like
-# every scikit-learn model, it learns with `.fit(X, y)` and gives its accuracy with `.score(X, y)`.
+# How well do trees of each depth do on the rows that they learned from, and on rows that they have
+# never seen? Use `DecisionTreeClassifier`, with `random_state=seed`.
+#
+# *Syntax:* `max_depth=` limits a tree. A model learns with `.fit(X, y)`, and `.score(X, y)` is its accuracy.
 
 
 # %%
@@ -186,7 +151,7 @@ promised_percent = round(100 * noisy_curve[1][_folds.argmax()], 1)  # SOLUTION
 grader.check("q2b")
 
 # %% [markdown]
-# ## Part 3. What does a crowd of trees add? (11 minutes)
+# ## Part 3. What does a crowd of trees add? (12 minutes)
 #
 # A **random forest** grows many full-depth trees, which then vote. Each tree gets its own sample of
 # the training rows, drawn with replacement. And each split may look at only `max_features` of the
@@ -214,7 +179,7 @@ def mean_correlation(votes):
 grader.check("q3a")
 
 # %% [markdown]
-# Now sweep `max_features`, with correct labels and 100 trees a forest.
+# Now sweep `max_features`, with correct labels.
 #
 # **Predict:** from all 30 features down to just 1, what will the forest's accuracy do?
 
@@ -222,8 +187,8 @@ grader.check("q3a")
 guess = "fall a lot"  # SOLUTION
 grader.predict("the forest at max_features=1", guess, ["fall a lot", "barely move", "rise a lot"])
 
-# %%
-# Given: just run this.
+# %% tags=["folded"]
+# Just run this. It grows forests of 100 trees, and calls your function on each.
 X_train, y_train, X_test, y_test = grader.load("X_train", "y_train", "X_test", "y_test")
 
 
@@ -267,7 +232,7 @@ grader.check("q3b")
 show.why_voting_pays()
 
 # %% [markdown]
-# ## Part 4. Can you trust a chart of feature importance? (7 minutes)
+# ## Part 4. Can you trust a chart of feature importance? (10 minutes)
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt). A
 # feature's **impurity importance** is its share of all the Gini gain in a forest. Run this to add a
@@ -301,9 +266,9 @@ grader.check("q4a")
 
 # %% [markdown]
 # **Permutation importance** is another measure: the accuracy that a forest loses when one column is
-# shuffled. You can shuffle it in the training rows, or in held-out rows.
+# shuffled. You can shuffle it in the training rows, or in passengers that were held out.
 #
-# **Predict:** which kind of shuffle will your decoy fool?
+# **Predict:** which kind of shuffle will a decoy like yours fool?
 
 # %%
 guess = "neither"  # SOLUTION
@@ -312,41 +277,56 @@ grader.predict("the shuffle that a decoy fools", guess, ["neither", "training", 
 # %%
 show.three_importances()
 
+# %% [markdown]
+# ### q4b. Which real column is flattered?
+#
+# A shuffle that flatters a decoy flatters real columns too. Find the real column that it overrates
+# the most. By how many points does it overrate it? Give one decimal.
+
+# %%
+# BEGIN SOLUTION NO PROMPT
+_charts = grader.load("importances")
+_flattery = _charts["training"] - _charts["held out"]
+# END SOLUTION
+overrated_by = _flattery.drop("decoy").max()  # SOLUTION
+
+# %%
+grader.check("q4b")
+
+# %%
+show.why_decoys_win()
+
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
-# Invent new columns that make one of the three measures mislead in another way. You might try a
-# noisy copy of `age`, five copies of `fare`, or a column that is the outcome in the training rows
-# and noise in the rest. An honest surprise is worth as much as a success.
+# Add a column that makes one of the three charts mislead in another way. What would a noisy
+# copy of a column do, or a coarsely rounded one? An honest surprise is worth as much as a success.
 #
-# **Our trick, and what we predict:**
+# **Our trick and what we predict, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# (A model-written sample.) We add a column that equals the outcome in the training rows and is a
-# coin toss in the held-out rows. Impurity should rank it first, and the held-out shuffle near zero.
+# (A model-written sample.) We add `sex` with a little noise: it says nothing new but offers many
+# cuts, so impurity should rank it above `sex` itself.
 # <!-- END SOLUTION -->
 
 # %%
 my_train, my_test = grader.load("passengers", "passengers_test")
-survived, survived_test = grader.load("survived", "survived_test")
 rng = np.random.default_rng(SEED)
 
-# Add columns of numbers to both tables, under the same names. For example:
-# my_train["noisy_age"] = my_train["age"] + rng.normal(0, 5, len(my_train))
-# my_test["noisy_age"] = my_test["age"] + rng.normal(0, 5, len(my_test))
-# BEGIN SOLUTION
-my_train["tip_off"] = survived
-my_test["tip_off"] = rng.integers(0, 2, len(my_test))
-# END SOLUTION
+for table in (my_train, my_test):
+    # For example: table["noisy_age"] = table["age"] + rng.normal(0, 5, len(table))
+    # BEGIN SOLUTION
+    table["blurred_sex"] = table["sex"] + rng.normal(0, 0.1, len(table))
+    # END SOLUTION
 
 show.own_trick(my_train, my_test)
 
 # %% [markdown]
-# **What happened, and what we would tell someone who trusts the chart:**
+# **What we would now tell someone who trusts the chart, in a sentence:**
 #
 # <!-- BEGIN SOLUTION -->
-# The new column took most of the impurity importance and hid the real features. Ask which rows the
-# chart was computed on, and check that the model scores well on held-out rows before reading it.
+# A worse copy of `sex` outranked the real one, so a tall bar may only mean many values: check it by
+# shuffling held-out rows.
 # <!-- END SOLUTION -->
 
 # %% [markdown]

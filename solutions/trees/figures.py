@@ -10,22 +10,29 @@ from sklearn.tree import DecisionTreeClassifier, export_text
 from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, Seen, figure, label, panels
 
 
-@figure("q1b", guess="the Gini of an extreme cut")
-def every_cut(cuts, cut_scores, feature):
-    _, ax = panels(size=(6, 4.2))
-    ax.plot(cuts, cut_scores, color=BLUE, lw=2)
-    ax.set(xlabel=f"Cut on {feature}", ylabel="Weighted Gini", ylim=(0.1, 0.5))
-    ax.set_yticks(np.arange(0.1, 0.51, 0.05))
-    ax.set_yticks(np.arange(0.1, 0.5, 0.01), minor=True)
-    ax.grid(axis="y", alpha=0.6)
-    ax.grid(axis="y", which="minor", alpha=0.15)
+def weighted(impurities, children):
+    return np.average(impurities, axis=1, weights=np.sum(children, axis=2))
+
+
+@figure("q1a")
+def every_cut(child_ginis, children, cuts, feature):
+    _, ax = panels(size=(6, 3.4))
+    scores = weighted(child_ginis, children)
+    best = cuts[scores.argmin()], scores.min()
+    ax.plot(cuts, scores, color=BLUE, lw=2)
+    ax.axhline(scores.max(), color=GREY, ls=":", label="The parent's Gini")
+    ax.annotate("", best, (best[0], scores.max()), arrowprops={"arrowstyle": "->"})
+    ax.annotate(
+        "best gain", (best[0], scores.max()), (0, 5), textcoords="offset points", ha="center"
+    )
+    ax.set(xlabel=f"Cut on {feature}", ylabel="Weighted Gini", ylim=(0, 0.54))
+    ax.legend(frameon=False, loc="lower right")
     return Seen(
         f"Weighted Gini against the cut on {feature}: a valley that starts at "
-        f"{cut_scores[0]:.3f}, falls to {min(cut_scores):.3f} and ends at {cut_scores[-1]:.3f}.",
-        "One tumour alone is pure, but has almost no weight, so the ends change almost nothing. A "
-        "tree makes this sweep for every feature, takes the best cut, and repeats in each child.",
-        "the parent's",
-        "What would a tree pick if the children were not weighted?",
+        f"{scores[0]:.3f}, falls to {scores.min():.3f} and ends at {scores[-1]:.3f}.",
+        "A cut at either end makes one pure child, but with almost no weight, so it gains almost "
+        "nothing. A tree makes this sweep for every column, takes the best cut, and repeats in each child.",
+        ask="What would a tree pick if the children were not weighted?",
     )
 
 
@@ -81,8 +88,8 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "One patient is 0.6 points, so the forests differ by three patients at most: too few to pick a winner. The "
-        "correlations are all high mostly because the trees share their right answers.",
+        "Mind the scale: one patient is 0.6 points, so these forests differ by three patients at "
+        "most. The correlations are all high mostly because the trees share their right answers.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",
     )
@@ -93,7 +100,7 @@ def why_voting_pays():
     return Seen(
         "",
         "Hiding features makes each tree worse, but it makes the trees less alike, so more of "
-        "their mistakes are outvoted. So the forest stays within two points, though its trees get worse.",
+        "their mistakes are outvoted. That is why the forest holds level.",
     )
 
 
@@ -116,39 +123,58 @@ def _bars(ax, means, spreads, marked):
     ax.set_ylim(len(means) - 0.4, -0.6)
 
 
-def _three_charts(train, y_train, test, y_test, added, seed):
+def _numbers(ax, means, spreads):
+    for at, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
+        end = max(mean + spread, 0), at
+        ax.annotate(f"{mean:.1f}", end, (3, 0), textcoords="offset points", va="center", size=10)
+    ax.margins(x=0.22)
+
+
+def three_measures(train, y_train, test, y_test, seed):
+    """Each column's importances, with how far luck can move a shuffle's; and the forest."""
     forest = RandomForestClassifier(50, random_state=seed).fit(train, y_train)
-    gain = pd.Series(100 * forest.feature_importances_, train.columns).sort_values(ascending=False)
-    made, axes = panels(1, 3, size=(6, 2.3 + 0.24 * len(gain)), sharey=True)
-    _bars(axes[0], gain, None, added)
+    table = pd.DataFrame({"impurity": 100 * forest.feature_importances_}, train.columns)
+    for side, rows in {"training": (train, y_train), "held out": (test, y_test)}.items():
+        lost = pd.DataFrame({name: shuffled_losses(forest, *rows, [name], 6) for name in train})
+        table[side], table[f"{side} luck"] = lost.mean(), 2 * lost.sem()
+    return table.sort_values("impurity", ascending=False), forest
+
+
+def _three_charts(table, added):
+    made, axes = panels(
+        1, 3, size=(6, 2.1 + 0.26 * len(table)), sharey=True, width_ratios=[2, 3, 3]
+    )
+    _bars(axes[0], table["impurity"], None, added)
     axes[0].set(title="Impurity", xlabel="% of gain")
-    sides = {"Training\nshuffle": (train, y_train), "Held-out\nshuffle": (test, y_test)}
-    table = {"impurity": gain}
-    for ax, (title, rows) in zip(axes[1:], sides.items(), strict=True):
-        lost = pd.DataFrame(
-            {name: shuffled_losses(forest, *rows, [name], 6) for name in gain.index}
-        )
-        _bars(ax, lost.mean(), 2 * lost.sem(), added)
+    axes[2].sharex(axes[1])
+    titles = {"training": "Training\nshuffle", "held out": "Held-out\nshuffle"}
+    for ax, (side, title) in zip(axes[1:], titles.items(), strict=True):
+        _bars(ax, table[side], table[f"{side} luck"], added)
+        _numbers(ax, table[side], table[f"{side} luck"])
         ax.set(title=title, xlabel="Points lost")
-        table[" ".join(title.split()).lower()] = lost.mean()
-    made.supxlabel("Hatched: yours. Whiskers: how far luck can move a bar.", size=10)
-    told = (f"{n}: {', '.join(f'{v:.1f}' for v in r)}" for n, r in pd.DataFrame(table).iterrows())
-    return f"Three bar charts, of {', '.join(table)}. {'; '.join(told)}.", forest
+    made.supxlabel("Whiskers: how far luck can move a bar. Below zero, shuffling helped.", size=10)
+    shown = table[["impurity", *titles]]
+    told = (f"{n}: {', '.join(f'{v:.1f}' for v in row)}" for n, row in shown.iterrows())
+    return f"Three bar charts: impurity, training shuffle and held-out shuffle. {'; '.join(told)}."
 
 
 @figure("q4a", guess="the shuffle that a decoy fools")
-def three_importances(decoy, passengers, survived, passengers_test, survived_test, SEED):
-    decoy = np.ravel(decoy)
-    fresh = np.random.RandomState(SEED).choice(decoy, len(passengers_test))
-    train, test = passengers.assign(decoy=decoy), passengers_test.assign(decoy=fresh)
-    alt, _ = _three_charts(train, survived, test, survived_test, ["decoy"], SEED)
+def three_importances(importances):
     return Seen(
-        alt,
-        "Your decoy offers many cuts, and some always look good by luck. The forest then uses them "
-        "to memorise, which fools the training shuffle too. The held-out shuffle is not fooled. "
-        "(A bar below zero means that shuffling helped.) `fare` and `age` are flattered in the same way. No importance has a sign or shows a cause: it says only what this model leans on.",
+        _three_charts(importances, ["decoy"]),
+        "The decoy is pure nonsense, and only the held-out shuffle puts it within luck of zero.",
         "training",
-        "Which of the three charts would you show to a historian?",
+    )
+
+
+@figure("q4b")
+def why_decoys_win():
+    return Seen(
+        "",
+        "A column of many values offers many cuts, and some look good by luck. The forest memorises "
+        "with them, which fools the training shuffle too. `age` and `fare` have many values, like "
+        "the decoy. And no importance has a sign or shows a cause: it says what this model leans on.",
+        ask="Which of the three charts would you show to a historian?",
     )
 
 
@@ -157,16 +183,12 @@ def twins(twin_shuffles):
     _, ax = panels(size=(6, 3.8))
     means, spreads = twin_shuffles["mean"], 2 * twin_shuffles["sem"]
     _bars(ax, means, spreads, means.index[:1])
-    for at, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
-        ax.annotate(
-            f"{mean:.1f}", (mean + spread, at), (4, 0), textcoords="offset points", va="center"
-        )
+    _numbers(ax, means, spreads)
     ax.set(xlabel="Held-out points lost (whiskers: luck)", ylabel="Shuffled")
-    ax.margins(x=0.14)
     return Seen(
         "Points lost by shuffling " + "; ".join(f"{n}: {v:.1f}" for n, v in means.items()) + ".",
-        "The passengers have not changed, yet `sex` looks less important. When one twin is shuffled, the forest can "
-        "still lean on the other. So shuffle near twins together.",
+        "The passengers have not changed, yet `sex` looks less important. When one twin is "
+        "shuffled, the forest can still lean on the other. So shuffle near twins together.",
         "less",
         "Which columns of the tumour table are near twins?",
     )
@@ -182,14 +204,15 @@ def own_trick(train, test, passengers, survived, passengers_test, survived_test,
     for name in added:
         if not all(pd.api.types.is_numeric_dtype(table[name]) for table in (train, test)):
             raise ValueError(f"{name!r} holds text, and a forest takes numbers. Use 0, 1, 2...")
-    alt, forest = _three_charts(train, survived, test[list(train)], survived_test, added, SEED)
+    table, forest = three_measures(train, survived, test[list(train)], survived_test, SEED)
     plain = RandomForestClassifier(50, random_state=SEED).fit(passengers, survived)
     before, after = (
         plain.score(passengers_test, survived_test),
         forest.score(test[list(train)], survived_test),
     )
     return Seen(
-        alt, f"Held-out accuracy is {before:.1%} without your trick, and {after:.1%} with it."
+        _three_charts(table, added),
+        f"Held-out accuracy is {before:.1%} without your trick, and {after:.1%} with it.",
     )
 
 

@@ -1,8 +1,8 @@
 """How each section's data is drawn, and what it must show. Each lesson is a claim of the text."""
 
 import runpy
-from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 from forestlab.authoring.draws import Draw, all_apart, lesson
 
-shuffled_losses = runpy.run_path(Path(__file__).with_name("figures.py"))["shuffled_losses"]
+figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
+shuffled_losses = figures.shuffled_losses
 FEATURES = ["mean radius", "worst radius", "mean perimeter", "area error", "mean concavity"]
 FEATURES += ["worst concavity", "mean compactness", "radius error"]
 
@@ -36,10 +37,9 @@ class Counts(Draw):
     @lesson("The hand split has a clear gain, and each common slip gives a different number")
     def slips_are_told_apart(self):
         s = self.solution
-        parent, left, right = s._gini
+        _, left, right = s._gini
         slips = [s.split_gini, left + right - s.split_gini, (left + right) / 2, left + right]
-        # The tumours' Gini is 0.467, and this parent's must not pass for it in the next reading.
-        return s.gini_gain > 0.04 and parent < 0.425 and all_apart([*slips, s.gini_gain], 0.01)
+        return s.gini_gain > 0.04 and all_apart([*slips, s.gini_gain], 0.01)
 
     def distinct(self):
         return {"the hand calculation's counts": [self.data.left, self.data.right]}
@@ -47,8 +47,7 @@ class Counts(Draw):
     def facts(self):
         rows = vars(self.data).items()
         counts = {f"{node}_{k}": n for node, row in rows for k, n in enumerate(row)}
-        first, second = (n / 100 for n in self.data.parent)
-        return counts | {"worked": f"$1 - {first}^2 - {second}^2 = {self.solution._gini[0]:.4f}$"}
+        return counts | {"parent_gini": f"{self.solution._gini[0]:.4f}"}
 
 
 class Cancer(Draw):
@@ -58,16 +57,18 @@ class Cancer(Draw):
         data = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
         X, y, feature = data["X_train"], data["y_train"], FEATURES[self.seed % len(FEATURES)]
         flipped = np.random.RandomState(self.seed).permutation(len(y)) < round(len(y) / 10)
-        one_column = {"measurement": X[feature].to_numpy(), "diagnosis": y.to_numpy()}
+        running = pd.crosstab(X[feature], y).cumsum()
+        values, counts = running.index.to_numpy(), running.to_numpy()
+        children = np.stack([counts[:-1], counts[-1] - counts[:-1]], axis=1).tolist()
+        one_column = {"cuts": (values[:-1] + values[1:]) / 2, "children": children}
         return data | one_column | {"y_noisy": y.where(~flipped, 1 - y), "feature": feature}
 
-    @lesson(
-        "The sweep ends at the parent's Gini, and its gain cannot be taken for its lowest score"
-    )
+    @lesson("The sweep of cuts is a clear valley, and both its ends are at the parent's Gini")
     def one_valley(self):
-        scores, gain = self.solution.cut_scores, self.solution.best_gain
-        ends = abs(np.array([scores[0], scores[-1]]) - gain - min(scores)).max()
-        return ends < 0.01 and min(scores) > 0.105 and abs(gain - min(scores)) > 0.07
+        s = self.solution
+        scores = figures.weighted(s.child_ginis, s.children)
+        parent = s.gini(np.sum(s.children[0], axis=0))
+        return abs(scores[[0, -1]] - parent).max() < 0.01 and scores.min() < parent - 0.07
 
     @lesson("On flipped labels the deepest tree is perfect in training, and far worse held out")
     def overfits(self):
@@ -101,7 +102,7 @@ class Cancer(Draw):
 
     def distinct(self):
         s = self.solution
-        answers = [s.best_gain, s.chosen_depth, s.promised_percent, s.bagging_lift, s.diverse_lift]
+        answers = [s.chosen_depth, s.promised_percent, s.bagging_lift, s.diverse_lift]
         return {"the readings of the plots": answers}
 
 
@@ -121,7 +122,15 @@ class Titanic(Draw):
         )
         names = "passengers survived passengers_test survived_test"
         data = self.split(people, table["survived"], names)
-        return data | {"twin_shuffles": self.twin_shuffles(*data.values())}
+        importances, _ = figures.three_measures(*self.with_decoy(data, 10**6), self.solution.SEED)
+        twins = self.twin_shuffles(*data.values())
+        return data | {"importances": importances.round(1), "twin_shuffles": twins}
+
+    def with_decoy(self, data, values):
+        X, y, X_test, y_test = list(data.values())[:4]
+        chance = np.random.RandomState(values)
+        X, X_test = (t.assign(decoy=chance.randint(values, size=len(t))) for t in (X, X_test))
+        return X, y, X_test, y_test
 
     def forest(self, X, y):
         return RandomForestClassifier(50, random_state=self.solution.SEED).fit(X, y)
@@ -141,34 +150,45 @@ class Titanic(Draw):
         is_lower = lost["sex"] < 0.7 * lost["sex, before the copy"]
         return is_lower and lost["sex"] + lost["sex_copy"] <= lost["sex and sex_copy"] - 2
 
-    @cached_property
-    def decoys(self):
-        """For decoys of many values and of few: impurity, and the points lost on each side."""
-        d, chance, rows = self.data, np.random.RandomState(0), []
-        for values in (10**6, 10**6, 12):
-            X, X_test = (
-                t.assign(decoy=chance.randint(values, size=len(t)))
-                for t in (d.passengers, d.passengers_test)
-            )
-            forest = self.forest(X, d.survived)
-            gain = pd.Series(forest.feature_importances_, X.columns)
-            seen, unseen = (
-                shuffled_losses(forest, *side, ["decoy"], 6)
-                for side in ((X, d.survived), (X_test, d.survived_test))
-            )
-            rows.append([gain["decoy"] - gain["passenger_class"], seen.mean(), unseen.mean()])
-        return pd.DataFrame(rows, columns=["lead", "training", "held out"])
-
-    @lesson("By impurity a coin loses to passenger class, and noise with many values beats it")
-    def noise_looks_important(self):
-        gain = self.solution.importances_with(np.arange(len(self.data.survived)) % 2)
+    @lesson("A decoy beats passenger class, fools the training shuffle, and is luck held out")
+    def held_out_exposes_it(self):
+        charts = self.data.importances
+        decoy = charts.loc["decoy"]
+        leads = decoy["impurity"] > charts.loc["passenger_class", "impurity"] + 2
         return (
-            gain["new_column"] < gain["passenger_class"] - 0.02 and self.decoys["lead"].min() > 0.02
+            leads
+            and decoy["training"] > 4
+            and abs(decoy["held out"]) < min(1, decoy["held out luck"])
         )
 
-    @lesson("A decoy fools the training shuffle, and is within 1.5 points of zero held out")
-    def held_out_exposes_it(self):
-        return self.decoys["training"].min() > 4 and self.decoys["held out"].abs().max() < 1.5
+    @lesson("Age and fare are the most overrated, and each misreading gives a different number")
+    def many_values_are_flattered(self):
+        s, charts = self.solution, self.data.importances
+        gaps = s._flattery.drop("decoy").sort_values(ascending=False)
+        worst = charts.loc[gaps.index[0]]
+        slips = [*gaps[1:], s._flattery["decoy"], *charts["training"], worst["held out"]]
+        slips += [worst["training"] + worst["held out"]]
+        slips += [worst["impurity"] - worst[side] for side in ("training", "held out")]
+        is_clear = (
+            gaps.iloc[0] - gaps.iloc[1] >= 1 and min(abs(np.array(slips) - s.overrated_by)) > 0.25
+        )
+        return set(gaps.index[:2]) == {"age", "fare"} and is_clear
+
+    @lesson("By impurity a coin loses to passenger class, and twelve random values beat it")
+    def noise_looks_important(self):
+        coin, dozen = (
+            self.solution.importances_with(self.with_decoy(vars(self.data), values)[0]["decoy"])
+            for values in (2, 12)
+        )
+        leads = [gain["new_column"] - gain["passenger_class"] for gain in (coin, dozen)]
+        return leads[0] < -0.02 and leads[1] > 0.02
+
+    @lesson("A blurred copy of sex outranks sex by impurity, as the sample answer says")
+    def a_worse_copy_wins(self):
+        sex = self.data.passengers["sex"]
+        noise = np.random.default_rng(self.solution.SEED).normal(0, 0.1, len(sex))
+        gain = self.solution.importances_with(sex + noise)
+        return gain["new_column"] > gain["sex"] + 0.02
 
     def distinct(self):
-        return {"the twins' shuffles": self.data.twin_shuffles}
+        return {"the overrated column's points": round(self.solution.overrated_by, 1)}

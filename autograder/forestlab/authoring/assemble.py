@@ -19,6 +19,7 @@ from .files import package_files, render, zip_bytes
 from .source import Activity
 
 ANSWER_TAG = "otter_answer_cell"
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab, and for Jupyter
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -54,10 +55,9 @@ def assemble(
         cells = [_cell(activity, cell, facts, solved) for cell in activity.cells]
         title, _, introduction = cells[0].source.partition("\n")
         cells[0].source = f"{title}\n\n{banner.strip()}\n{introduction}".rstrip()
-        folded = {"cellView": "form", "jupyter": {"source_hidden": True}}
         cells[1:1] = [
             new_markdown_cell(guide.strip()),
-            new_code_cell(setup.strip(), metadata=folded),
+            new_code_cell(setup.strip(), metadata=FOLDED),
         ]
         cells += [new_markdown_cell(f"{mark(GIVEN)}\n\n{render('hand_in.md.j2').strip()}")]
         cells += [new_code_cell("grader.summary()")]
@@ -74,6 +74,9 @@ def _cell(
 ) -> NotebookNode:
     text = cell.solution if solved else cell.student
     metadata = {"forestlab": cell.written} if cell.written else {}
+    if cell.is_code and "folded" in cell.tags and not cell.blocks:
+        # Each shows only the first line: Jupyter any, and Colab one that is a title.
+        return new_code_cell(re.sub(r"\A# ?", "#@title ", text), metadata=FOLDED)
     if cell.is_code:
         return new_code_cell(text, metadata={"tags": [ANSWER_TAG]} if cell.answers else metadata)
 

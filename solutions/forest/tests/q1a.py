@@ -1,95 +1,128 @@
-"""The best split"""
+"""Grow it"""
 
-import numpy as np
 import pandas as pd
 
 hints = [
-    "For each column and threshold you need a True or False for every row: does it go left? "
-    "Comparing a whole column with a number gives that.",
-    "Give `weighted_gini` all the labels, and then a comparison like `X['age'] <= 9.5`.",
-    "When a split beats the best so far, remember two things: the pair, and its score.",
+    "There are two reasons to make a leaf, and either is enough. One is about `depth`, and the other "
+    "about what `find_split` gave. Test for that with `is None`.",
+    "A comparison such as `mask = X['age'] <= 9.5` marks rows, `X[mask]` keeps those rows, "
+    "and `~mask` turns the mask round.",
+    "Trust that `grow` works for a smaller job. Call it for each side, with that side's part of both "
+    "`X` and `y`. How many questions may that side still ask?",
 ]
 
 ERRORS = [
     (
-        "weighted_gini needs|weighted_gini\\(\\) (missing|takes)",
-        "the wrong things to weighted_gini",
-        "Did you give `weighted_gini` all the labels, and then one True or False for each row?",
+        "unpack non-iterable NoneType|'NoneType' object is not subscriptable",
+        "no stop without a split",
+        "Did you stop whenever `find_split` finds nothing, whatever depth is left? Either reason to "
+        "stop is enough. And rows of two classes can be alike in every column.",
     ),
     (
-        "not supported between.*'str'|UFuncNoLoop|UFuncTypeError",
+        "as many labels as rows",
+        "rows and labels differ",
+        "Did you give each side the same rows of both `X` and `y`?",
+    ),
+    (
+        "grow\\(\\) (missing|takes)",
+        "not three arguments",
+        "Did you give each call of `grow` a table, its labels and a depth?",
+    ),
+    (
+        "not supported between.*'str'",
         "the name, not the values",
         "Did you compare the column's name with the threshold, in place of its values?",
     ),
     (
-        "not supported between.*('NoneType'|'tuple')",
-        "compared with the pair",
-        "Did you compare a score with the best pair, in place of that pair's score?",
-    ),
-    (
         "KeyError: '|no attribute 'column'",
         "a name in quotes",
-        "Did you ask for a column by a fixed name? Put the loop's variable in square brackets, unquoted.",
+        "Did you ask for a column by a fixed name? Put its variable in square brackets, unquoted.",
     ),
     (
-        "KeyError: \\d",
-        "rows by label",
-        "Did you pick rows one at a time, by number? Row labels can have gaps: compare the whole column.",
+        "None of \\[|Boolean array expected|bad operand type for unary ~|not supported for the input|no attribute 'columns'|KeyError",
+        "not a mask",
+        "Did you pick each side's rows with one True or False for each row, from one column?",
     ),
     (
-        "cannot unpack|values to unpack",
-        "unequal sides of =",
-        "Did you put as many things on the right of `=` as on its left? A pair needs its own brackets.",
+        "iLocation based boolean",
+        "iloc with a mask",
+        "Did you give the True and False values to `.iloc`? Plain square brackets take them.",
     ),
     (
-        "gave (text|a tuple of 3|one number)",
-        "not a pair",
-        "Did you keep just the column's name and the threshold, as a pair?",
+        "gave (a table|a Series|a tuple)",
+        "rows in place of a tree",
+        "Did you put a side's rows in the dict? It should hold the tree that is grown from them.",
     ),
 ]
 
 
-def table(seed):
-    X, y = practice_table(seed, 60, 4, 3)
-    return X[["c", "a", "d", "b"]], y
+def table(seed, rows):
+    """Whole numbers, so that thresholds are exact, under row labels that are not positions."""
+    X, y = practice_table(seed, rows, 3, 3)
+    return (100 * X[["c", "a", "b"]]).round()[::-1], y[::-1]
 
 
-# No two splits tie for best in any table here, so every right answer gives the same result.
+def is_tree(tree):
+    if not isinstance(tree, dict):
+        return isinstance(tree, int)
+    has_keys = {"column", "threshold", "left", "right"} <= set(tree)
+    return has_keys and is_tree(tree["left"]) and is_tree(tree["right"])
+
+
 @test_case()
 def practice(env):
-    tip = "Score every split with `weighted_gini`, and keep the pair whose score is lowest."
-    expect_call(env, "best_split", *table(11), on="a practice table", tip=tip, errors=ERRORS)
-    X, y = table(5)
-    on = "every second row of a table, backwards, with a column that holds one value"
-    expect_call(env, "best_split", X[::-2].assign(e=1), y[::-2], on=on, tip=tip, errors=ERRORS)
+    tip = "Each side gets its own rows of both `X` and `y`, and has one question fewer to ask."
+    for depth in (2, 1, 0, 4):
+        expect_call(
+            env,
+            "grow",
+            *table(7, 60),
+            depth,
+            on=f"a practice table, with depth {depth},",
+            tip=tip,
+            errors=ERRORS,
+        )
+    expect_that(
+        is_tree(answer_to(env, "grow")(*table(7, 60), 2)),
+        "`grow` has the right splits, but in another form.",
+        "Did you use a dict with the four keys for each question, and `commonest` for each leaf?",
+        "not a nested dict",
+    )
 
 
 @test_case()
-def close_and_perfect(env):
-    y, place = pd.Series(np.repeat([0, 1], 500)), np.arange(1000) % 500
-    X = pd.DataFrame(
-        {name: 1 * (place >= 250 + n * y) for name, n in zip("abc", (1, 3, 2), strict=True)}
-    )
-    tip = "Tiny differences count. Compare the scores just as they are."
+def where_to_stop(env):
+    tip = "Stop only when no depth is left, or when `find_split` finds nothing."
+    X = pd.DataFrame({"a": [4, 4, 4, 9], "b": [2, 2, 2, 2]})
     expect_call(
-        env, "best_split", X, y, on="three splits whose scores nearly tie", tip=tip, errors=ERRORS
+        env,
+        "grow",
+        X[2:],
+        pd.Series([1, 0], [2, 3]),
+        3,
+        on="two rows that differ, with depth 3,",
+        tip=tip,
+        errors=ERRORS,
     )
-    X, y = (
-        pd.DataFrame({"a": [3, 9, 5, 7, 1], "b": [40, 20, 50, 10, 30]}),
-        pd.Series([0, 0, 1, 0, 0]),
-    )
-    tip = "A score of zero is the best of all, and a side may hold a single row."
     expect_call(
-        env, "best_split", X, y, on="five rows that one cut parts perfectly", tip=tip, errors=ERRORS
+        env,
+        "grow",
+        X,
+        pd.Series([1, 1, 1, 1]),
+        3,
+        on="four rows of one class, with depth 3,",
+        tip=tip,
+        errors=ERRORS,
     )
-    expect_call(env, "best_split", -X, y, on="those five rows, negated", tip=tip, errors=ERRORS)
+    on = "four rows, three of them alike but of mixed classes, with depth 3,"
+    expect_call(env, "grow", X, pd.Series([0, 1, 1, 0]), 3, on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()
 def your_section(env):
-    expect_result(env, "first_split", "best_split", "people_train", "survived_train")
+    expect_result(env, "my_tree", "grow", "people_train", "survived_train", "DEPTH")
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    expect_call(env, "best_split", *table(828), on="an unseen table")
+    expect_call(env, "grow", *table(828, 50), 3, on="an unseen table")

@@ -1,128 +1,76 @@
-"""Grow it"""
+"""Bag and vote"""
 
-import pandas as pd
+import numpy as np
 
 hints = [
-    "There are two reasons to make a leaf, and either is enough. One is about `depth`, and the other "
-    "about what `find_split` gave. Test for that with `is None`.",
-    "A comparison such as `mask = X['age'] <= 9.5` marks rows, `X[mask]` keeps those rows, "
-    "and `~mask` turns the mask round.",
-    "Trust that `grow` works for a smaller job. Call it for each side, with that side's part of both "
-    "`X` and `y`. How many questions may that side still ask?",
+    "`X.iloc[[3, 0, 3]]` picks rows by position, repeats included. The labels must be picked to match. "
+    "Collect what `tree_says` gives for each bag.",
+    "Stack those results, with a row for each tree. A new row's votes are then a column, and `axis=0` "
+    "makes a numpy sum or mean run down each column.",
+    "With 0s and 1s, a mean is the share of trees that say 1. Compare all the shares with the cut-off "
+    "at once, with no `if`. True and False count as 1 and 0.",
 ]
 
 ERRORS = [
     (
-        "unpack non-iterable NoneType|'NoneType' object is not subscriptable",
-        "no stop without a split",
-        "Did you stop whenever `find_split` finds nothing, whatever depth is left? Either reason to "
-        "stop is enough. And rows of two classes can be alike in every column.",
+        "KeyError|not in index",
+        "labels for positions",
+        "Did you pick rows by position, with `.iloc`? Plain square brackets look for columns, or for index labels.",
     ),
     (
-        "as many labels as rows",
-        "rows and labels differ",
-        "Did you give each side the same rows of both `X` and `y`?",
-    ),
-    (
-        "grow\\(\\) (missing|takes)",
+        "tree_says\\(\\) (missing|takes)",
         "not three arguments",
-        "Did you give each call of `grow` a table, its labels and a depth?",
+        "Did you give `tree_says` the bag's rows, their labels, and the new rows?",
     ),
     (
-        "not supported between.*'str'",
-        "the name, not the values",
-        "Did you compare the column's name with the threshold, in place of its values?",
+        "out-of-bounds|out of bounds for axis",
+        "the bag on another table",
+        "Did you use the bag on something other than the rows of `X` and `y`? Every tree votes on all of `X_new`.",
     ),
     (
-        "KeyError: '|no attribute 'column'",
-        "a name in quotes",
-        "Did you ask for a column by a fixed name? Put its variable in square brackets, unquoted.",
+        "AxisError|gave one number|gave an array of 0|gave a list of 0",
+        "no table of votes",
+        "Did you keep every tree's result, and then count the votes for each new row apart?",
     ),
     (
-        "None of \\[|Boolean array expected|bad operand type for unary ~|not supported for the input|no attribute 'columns'|KeyError",
-        "not a mask",
-        "Did you pick each side's rows with one True or False for each row, from one column?",
+        "'list' object has no attribute",
+        "a list, not an array",
+        "Did you turn the list of votes into a numpy array first?",
     ),
     (
-        "iLocation based boolean",
-        "iloc with a mask",
-        "Did you give the True and False values to `.iloc`? Plain square brackets take them.",
+        "scalars|too deep",
+        "one vote for all",
+        "Did you give a whole table to something that takes one number or one column, such as `int` or `bincount`?",
     ),
     (
-        "gave (a table|a Series|a tuple)",
-        "rows in place of a tree",
-        "Did you put a side's rows in the dict? It should hold the tree that is grown from them.",
+        "gave an array of shape",
+        "votes not counted",
+        "Did you boil each new row's votes down to one class?",
     ),
 ]
 
 
-def table(seed, rows):
-    """Whole numbers, so that thresholds are exact, under row labels that are not positions."""
-    X, y = practice_table(seed, rows, 3, 3)
-    return (100 * X[["c", "a", "b"]]).round()[::-1], y[::-1]
-
-
-def is_tree(tree):
-    if not isinstance(tree, dict):
-        return isinstance(tree, int)
-    has_keys = {"column", "threshold", "left", "right"} <= set(tree)
-    return has_keys and is_tree(tree["left"]) and is_tree(tree["right"])
+def case(seed, trees):
+    """Noisy labels make close votes. The row labels are the positions, shuffled."""
+    X, y, X_new, _ = practice_split(seed, rows=30, columns=4, noise=9, held_out=70)
+    chance = np.random.RandomState(seed)
+    order = chance.permutation(30)
+    return X.iloc[order], y.iloc[order], X_new, chance.randint(30, size=(trees, 30))
 
 
 @test_case()
 def practice(env):
-    tip = "Each side gets its own rows of both `X` and `y`, and has one question fewer to ask."
-    for depth in (2, 1, 0, 4):
-        expect_call(
-            env,
-            "grow",
-            *table(7, 60),
-            depth,
-            on=f"a practice table, with depth {depth},",
-            tip=tip,
-            errors=ERRORS,
-        )
-    expect_that(
-        is_tree(answer_to(env, "grow")(*table(7, 60), 2)),
-        "`grow` has the right splits, but in another form.",
-        "Did you use a dict with the four keys for each question, and `commonest` for each leaf?",
-        "not a nested dict",
-    )
-
-
-@test_case()
-def where_to_stop(env):
-    tip = "Stop only when no depth is left, or when `find_split` finds nothing."
-    X = pd.DataFrame({"a": [4, 4, 4, 9], "b": [2, 2, 2, 2]})
-    expect_call(
-        env,
-        "grow",
-        X[2:],
-        pd.Series([1, 0], [2, 3]),
-        3,
-        on="two rows that differ, with depth 3,",
-        tip=tip,
-        errors=ERRORS,
-    )
-    expect_call(
-        env,
-        "grow",
-        X,
-        pd.Series([1, 1, 1, 1]),
-        3,
-        on="four rows of one class, with depth 3,",
-        tip=tip,
-        errors=ERRORS,
-    )
-    on = "four rows, three of them alike but of mixed classes, with depth 3,"
-    expect_call(env, "grow", X, pd.Series([0, 1, 1, 0]), 3, on=on, tip=tip, errors=ERRORS)
+    tip = "Grow each tree on its bag's rows and labels. Class 1 needs more than half of the votes."
+    for seed, trees in ((3, 6), (4, 31), (5, 1)):
+        on = f"a practice table and {trees} bag{'s' * (trees > 1)}"
+        expect_call(env, "bagging", *case(seed, trees), on=on, tip=tip, errors=ERRORS)
 
 
 @test_case()
 def your_section(env):
-    expect_result(env, "my_tree", "grow", "people_train", "survived_train", "DEPTH")
+    expect_result(env, "bagged", "bagging", "X_train", "y_train", "X_test", "bags")
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    expect_call(env, "grow", *table(828, 50), 3, on="an unseen table")
+    expect_call(env, "bagging", *case(824, 5), on="an unseen table")

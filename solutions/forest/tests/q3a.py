@@ -1,76 +1,80 @@
-"""Bag and vote"""
-
-import numpy as np
+"""A split with blinkers on"""
 
 hints = [
-    "`X.iloc[[3, 0, 3]]` picks rows by position, repeats included. The labels must be picked to match. "
-    "Collect what `tree_says` gives for each bag.",
-    "Stack those results, with a row for each tree. A new row's votes are then a column, and `axis=0` "
-    "makes a numpy sum or mean run down each column.",
-    "With 0s and 1s, a mean is the share of trees that say 1. Compare all the shares with the cut-off "
-    "at once, with no `if`. True and False count as 1 and 0.",
+    "`find_split` searches every column of the table that it is given. So what should you give it?",
+    "With columns a, b and c, `order = [2, 0, 1]` and `k = 2`, which two are on offer? A slice such as "
+    "`things[:3]` keeps the start of a list.",
+    "`X.columns[positions]` turns a list of positions into names. Keep those columns, and all the rows.",
 ]
 
 ERRORS = [
     (
-        "KeyError|not in index",
-        "labels for positions",
-        "Did you pick rows by position, with `.iloc`? Plain square brackets look for columns, or for index labels.",
+        "needs a DataFrame",
+        "not a table",
+        "Did you give `find_split` names, one column or an array? It takes a table with the columns on offer.",
     ),
     (
-        "tree_says\\(\\) (missing|takes)",
-        "not three arguments",
-        "Did you give `tree_says` the bag's rows, their labels, and the new rows?",
+        "as many labels as rows|indexers are out-of-bounds|Too many indexers",
+        "rows for columns",
+        "Did you pick rows, or cut the labels? The sample is of columns, and every row stays.",
     ),
     (
-        "out-of-bounds|out of bounds for axis",
-        "the bag on another table",
-        "Did you use the bag on something other than the rows of `X` and `y`? Every tree votes on all of `X_new`.",
+        r"KeyError: .*(None of \[(Range)?Index\(\[?[\ds]|\d$)",
+        "a position for a name",
+        "Did you look columns up by their positions? Square brackets on `X` want their names.",
     ),
     (
-        "AxisError|gave one number|gave an array of 0|gave a list of 0",
-        "no table of votes",
-        "Did you keep every tree's result, and then count the votes for each new row apart?",
+        r"find_split\(\) (missing|takes|got)",
+        "not two arguments",
+        "Did you give `find_split` more or less than a table and its labels? It knows nothing of `k`.",
     ),
     (
-        "'list' object has no attribute",
-        "a list, not an array",
-        "Did you turn the list of votes into a numpy array first?",
+        "out-of-bounds|out of bounds|out of range",
+        "past the end",
+        "Did you run past the end? The positions count from 0.",
     ),
     (
-        "scalars|too deep",
-        "one vote for all",
-        "Did you give a whole table to something that takes one number or one column, such as `int` or `bincount`?",
-    ),
-    (
-        "gave an array of shape",
-        "votes not counted",
-        "Did you boil each new row's votes down to one class?",
+        "gave (a table|an array of shape)",
+        "the table, not its split",
+        "Did you return the columns on offer? Return the split that is found among them.",
     ),
 ]
 
 
-def case(seed, trees):
-    """Noisy labels make close votes. The row labels are the positions, shuffled."""
-    X, y, X_new, _ = practice_split(seed, rows=30, columns=4, noise=9, held_out=70)
-    chance = np.random.RandomState(seed)
-    order = chance.permutation(30)
-    return X.iloc[order], y.iloc[order], X_new, chance.randint(30, size=(trees, 30))
+# Chosen so that nearly every slip with the slice first goes wrong with a split of its own.
+SHUFFLES = [
+    ([5, 1, 7, 4, 3, 6, 0, 2], 3),
+    ([5, 2, 6, 7, 4, 1, 3, 0], 4),
+    ([3, 0, 1, 6, 4, 7, 5, 2], 2),
+    ([6, 2, 5, 3, 0, 1, 7, 4], 3),
+    ([7, 3, 1, 0, 2, 4, 5, 6], 1),
+]
+
+
+def table(seed):
+    """No two columns tie, and neither their names nor the row labels are in order."""
+    X, y = practice_table(seed, 60, 8, 3)
+    return X[list("gchafbed")][::-1], y[::-1]
 
 
 @test_case()
-def practice(env):
-    tip = "Grow each tree on its bag's rows and labels. Class 1 needs more than half of the votes."
-    for seed, trees in ((3, 6), (4, 31), (5, 1)):
-        on = f"a practice table and {trees} bag{'s' * (trees > 1)}"
-        expect_call(env, "bagging", *case(seed, trees), on=on, tip=tip, errors=ERRORS)
-
-
-@test_case()
-def your_section(env):
-    expect_result(env, "bagged", "bagging", "X_train", "y_train", "X_test", "bags")
+def shuffles(env):
+    X, y = table(7)
+    tip = "Make a table of the `k` columns whose positions come first in `order`, and search only that."
+    for order, k in SHUFFLES:
+        on = f"columns {', '.join(X)}, order {order} and k = {k}"
+        expect_call(env, "sampled_split", X, y, order, k, on=on, tip=tip, errors=ERRORS)
+    found = answer_to(env, "sampled_split").observe(X.assign(g=1, c=2), y, [*range(8)], 2)
+    expect_that(
+        found.value is None and not found.error,
+        "Where no column on offer can be split, `sampled_split` should give `None`.",
+        "Did you take `find_split`'s result apart, or search again? Return it just as it is.",
+        "None not passed on",
+    )
 
 
 @test_case(hidden=True)
 def unseen_table(env):
-    expect_call(env, "bagging", *case(824, 5), on="an unseen table")
+    expect_call(
+        env, "sampled_split", *table(826), [5, 1, 7, 0, 6, 4, 2, 3], 3, on="an unseen table"
+    )

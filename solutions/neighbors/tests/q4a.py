@@ -9,7 +9,6 @@ hints = [
     "Taking one column away proves little, if another can stand in for it. What else could you try?",
     'Ask what each column can do on its own, as in `accuracy_with(["age"])`. Could anything known '
     "at boarding score as well as the best of them?",
-    "`list(everything)` gives all the names. For the accuracy, pass all of them but the leaks.",
 ]
 
 
@@ -51,9 +50,3 @@ def the_columns(env):
         "Did you stop too soon? See what the tree scores on the columns that you would keep.",
         "a leak missed",
     )
-
-
-@test_case()
-def the_accuracy(env):
-    tip = "Did you leave out an honest column? Pass all the named ones, and all letters but the leaks."
-    expect_number(env, "honest_percent", within=0.06, tip=tip)

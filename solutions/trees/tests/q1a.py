@@ -1,16 +1,22 @@
-"""One split, on paper"""
+"""How mixed is a node?"""
 
 hints = [
-    "The rows that do not go left go right. Turn each child's counts into shares of its own total, and find its Gini.",
-    "Multiply each child's Gini by its number of rows, add the two, and divide by the parent's number of rows.",
-    "The gain is how much impurity the split removed: before, minus after.",
+    "Start with the opposite. If 3/4 of the rows are in a class, what is the chance that both draws are?",
+    "The two draws match if both are in the first class, or both in the second, and so on. Otherwise "
+    "they differ.",
+    "For a numpy array of shares, `** 2` squares them all at once, and `.sum()` adds them up.",
 ]
-
-WITHIN = 0.002  # three decimals, with room for rounding on the way
 
 
 @test_case()
-def by_hand(env):
-    tip = "Find each child's Gini from its own total, then weight it by its share of the rows."
-    expect_number(env, "split_gini", within=WITHIN, tip=tip)
-    expect_number(env, "gini_gain", within=WITHIN, tip="Take `split_gini` from the parent's Gini.")
+def small_nodes(env):
+    tip = "Find the chance that both draws are in the same class, for each class. What is left?"
+    expect_call(env, "gini", [5, 2], tip=tip)
+    tip = "A node can have any number of classes, and a class can have no rows. Use them all."
+    for counts in ([4, 1, 8], [0, 6], [3, 0, 147, 250], [9]):
+        expect_call(env, "gini", counts, tip=tip)
+
+
+@test_case(hidden=True)
+def unseen_node(env):
+    expect_call(env, "gini", [9, 2, 7])

@@ -1,0 +1,130 @@
+"""Predict with it"""
+
+hints = [
+    "If the tree is not a dict, you have arrived. Otherwise, ask its question, and carry on with the "
+    "tree on one side.",
+    '`tree["column"]` is a name. Look that name up in `row`, and compare the value with the threshold.',
+    "Repeat with a `while` loop. Or call `classify` on the side that you chose, and `return` what it gives.",
+]
+
+ERRORS = [
+    (
+        "'int' object (is not subscriptable|has no attr)|type 'int' is not|type 'int' has no",
+        "a leaf is opened",
+        "Did you test for a leaf before you look inside the tree? Any whole number is a leaf, and the "
+        "whole tree may be one.",
+    ),
+    (
+        "KeyError: '(column|threshold|left|right)'",
+        "the tree's key in the row",
+        "Did you look in `row` for one of the tree's own keys? First get the column's name from the tree.",
+    ),
+    (
+        "KeyError|unhashable",
+        "another key",
+        "Did you take the column's name from the tree, and then look it up in `row`? Check the keys' spelling.",
+    ),
+    (
+        "not supported between.*'(str|dict)'",
+        "the name, not the value",
+        "Did you compare the row's value in that column with the threshold, and not a name or the whole row?",
+    ),
+    (
+        "'dict' object (has no attribute|is not callable)",
+        "not square brackets",
+        "Did you use a dot or round brackets on a dict? It takes square brackets, with the key in quotes.",
+    ),
+    (
+        "classify\\(\\) (missing|takes)",
+        "not two arguments",
+        "Did you give each call of `classify` both a tree and the row?",
+    ),
+    (
+        "gave a dict",
+        "stopped above a leaf",
+        "Did you stop at a question? Keep going until you reach a leaf, however deep.",
+    ),
+]
+
+
+def ask(column, threshold, left, right):
+    return {"column": column, "threshold": threshold, "left": left, "right": right}
+
+
+# Every leaf differs, so the result shows which way the row went.
+TREE = ask(
+    "b",
+    5,
+    ask("c", 20, ask("a", 9, 2, 3), ask("a", 4, 4, 5)),
+    ask("a", 1, ask("c", 40, 6, 7), ask("c", 8, 8, 9)),
+)
+CHAIN = ask(
+    "a", 1, 1, ask("b", 1, ask("a", 2, 2, ask("c", 1, ask("b", 0, 3, ask("a", 3, 4, 0)), 5)), 6)
+)
+
+
+@test_case()
+def every_turn(env):
+    tip = "At each question, compare the row's value in that question's column with its threshold."
+    for a, b, c in ((7, 3, 30), (7, 3, 10), (0, 8, 50), (7, 8, 3)):
+        row = {"a": a, "b": b, "c": c}
+        expect_call(
+            env,
+            "classify",
+            TREE,
+            row,
+            on=f"a tree of depth 3 and the row {row}",
+            tip=tip,
+            errors=ERRORS,
+        )
+    tip = "A value that equals the threshold goes left, and one just above it goes right."
+    expect_call(
+        env,
+        "classify",
+        TREE,
+        {"a": 4, "b": 5, "c": 20},
+        on="a row that equals two thresholds",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(
+        env,
+        "classify",
+        TREE,
+        {"a": 4.01, "b": 4.99, "c": 20.01},
+        on="a row close to the thresholds",
+        tip=tip,
+        errors=ERRORS,
+    )
+
+
+@test_case()
+def any_depth(env):
+    tip = "A tree can have any depth, its sides can differ in depth, and a leaf can be 0."
+    expect_call(
+        env,
+        "classify",
+        CHAIN,
+        {"c": 0, "b": 0.5, "a": 7},
+        on="a lopsided tree of depth 6",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(
+        env,
+        "classify",
+        CHAIN,
+        {"c": 0, "b": 0.5, "a": -7},
+        on="a tree whose left side is a leaf",
+        tip=tip,
+        errors=ERRORS,
+    )
+    expect_call(env, "classify", 1, {"a": 3}, tip=tip, errors=ERRORS)
+    expect_call(env, "classify", 0, {"a": 3}, tip=tip, errors=ERRORS)
+
+
+@test_case(hidden=True)
+def unseen_tree(env):
+    tree = ask("b", 2, 11, ask("a", 6, ask("c", 3, 12, 13), 14))
+    for row in ({"a": 5, "b": 4, "c": 8}, {"a": 9, "b": 4, "c": 1}):
+        expect_call(env, "classify", tree, row, on="an unseen tree")
