@@ -7,7 +7,8 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # A forest from scratch
 #
 # You will write the pieces of a random forest, and then run them together. Work in a group of two
-# or three, at one screen, and swap the typist at each part. No question needs an earlier answer.
+# or three, at one screen, and swap the typist at each part. If a question has you stuck, its last
+# hint says how to go on without it.
 #
 # | Set-up and hand-in | 1. A tree | 2. Bagging | 3. Columns | 4. The forest | 5. Your own |
 # |---|---|---|---|---|---|
@@ -88,7 +89,7 @@ def grow(X, y, depth):
     """A tree for the DataFrame X and the Series y, at most `depth` questions deep.
 
     It is a dict with the keys "column", "threshold", "left" and "right", split by `find_split`.
-    Where no question may be asked, or none is found, it is the leaf that `commonest` gives.
+    Where the depth has run out, or no split is found, it is the leaf that `commonest` gives.
     """
     split = find_split(X, y)
     stop = depth == 0 or split is None  # SOLUTION
@@ -168,7 +169,8 @@ def bagging(X, y, X_new, bags):
         votes.append(tree_says(X.iloc[bag], y.iloc[bag], X_new))
         # END SOLUTION
     votes = np.array(votes)  # a row for each tree, a column for each new row
-    return (votes.mean(axis=0) > 0.5).astype(int)  # SOLUTION
+    classes = (votes.mean(axis=0) > 0.5).astype(int)  # SOLUTION
+    return classes
 
 
 bagged = bagging(X_train, y_train, X_test, bags)
@@ -189,8 +191,8 @@ show.bags_and_votes()
 # %% [markdown]
 # ### q2b. A test for free
 #
-# A forest can test itself on its own training rows, if only some of the trees vote on each. Here is
-# one **malignant** training tumour, and whether 16 of your trees call it malignant (M) or benign (B).
+# A forest can test itself on its own training rows, if only some trees vote on each. Here is one
+# **malignant** training tumour: how often 12 bags drew it, and whether their trees say malignant (M).
 #
 # ```text
 # {{ one_tumour }}
@@ -239,12 +241,12 @@ def sampled_split(X, y, order, k):
 grader.check("q3a")
 
 # %% [markdown]
-# **Predict:** 100 Titanic trees each choose a first question from two of the six columns. Sex is by
-# far the best column. How many trees will start with it?
+# **Predict:** 100 Titanic trees each choose a first question from two of the six columns. `female` is by
+# far the best. How many trees will start with it?
 
 # %%
 guess = 80  # SOLUTION
-grader.predict("the trees that start with sex", guess)
+grader.predict("the trees that start with female", guess)
 
 # %%
 people_train, survived_train, shuffles = grader.load("people_train", "survived_train", "shuffles")
@@ -315,9 +317,9 @@ show.from_scratch()
 # %%
 my_bags, my_setting = grader.load("bags"), {}
 
-# Change one of those two. For example:
+# In place of the dots, change one of those two. For example:
 # my_setting = {"max_depth": 1}  # or any other setting of DecisionTreeClassifier
-# my_bags = [my_bags[0]] * 100
+# my_bags = [bag[:200] for bag in my_bags]
 # BEGIN SOLUTION
 my_bags = [bag[:20] for bag in my_bags]
 # END SOLUTION

@@ -176,7 +176,7 @@ def first_columns(splits, X, y):
     return pd.DataFrame({way: [*map(firsts.count, X)] for way, firsts in ways.items()}, X.columns)
 
 
-@figure("q3a", guess="the trees that start with sex")
+@figure("q3a", guess="the trees that start with female")
 def first_questions(first_splits, people_train, survived_train):
     counts = first_columns(first_splits, people_train, survived_train)
     _, axes = panels(1, 2, size=(6, 3.3), sharex=True, sharey=True)
@@ -203,7 +203,7 @@ def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
     for row, score in enumerate(scores):
         label(ax, f"{score:.1f}", (score, row), 9)
     ax.set_yticks(range(3), scores.index)
-    ax.set(xlabel="Held-out accuracy (%). Whiskers: luck of the test rows.", ylim=(2.5, -0.7))
+    ax.set(xlabel="Held-out accuracy (%). Whiskers: how far luck can move it.", ylim=(2.5, -0.7))
     return Seen(
         "Held-out accuracy: " + "; ".join(f"{n}: {v:.1f}%" for n, v in scores.items()) + ".",
         "That is a whole random forest, and it beats a single tree. Here the vote does the work. "

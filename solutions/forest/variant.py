@@ -12,6 +12,7 @@ from forestlab.authoring.draws import Draw, all_apart, lesson
 
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 fitted = figures.fitted
+SHOWN = 12  # trees in the hand count
 
 
 def markdown_table(header, *rows):
@@ -23,8 +24,17 @@ def is_telling(times, is_right):
     fair = is_right[times == 0]
     if len(fair) < 5 or not 1 < fair.sum() < len(fair):
         return False
-    shares = [fair.mean(), 1 - fair.mean(), is_right.mean(), 1, fair.sum() / 16, len(fair) / 16]
-    return all_apart([*shares, is_right[times <= 1].mean()], 0.025)
+    shares = [
+        fair.mean(),
+        1 - fair.mean(),
+        is_right.mean(),
+        1,
+        fair.sum() / SHOWN,
+        len(fair) / SHOWN,
+    ]
+    missed = [(fair.sum() - right) / (len(fair) - 1) for right in (0, 1)]
+    others = [*shares[1:], *missed, is_right[times <= 1].mean()]
+    return all_apart(shares, 0.025) and min(abs(np.array(others) - fair.mean())) > 0.025
 
 
 class Constants(Draw):
@@ -172,7 +182,7 @@ class Cancer(Draw):
             100 * float(np.mean((np.average(votes, axis=0, weights=voters) > 0.5) == y))
             for voters in (None, times == 0)
         ]
-        cases = [(times[:16, row], votes[:16, row] == 0) for row in np.flatnonzero(y == 0)]
+        cases = [(times[:SHOWN, row], votes[:SHOWN, row] == 0) for row in np.flatnonzero(y == 0)]
         count, says = next((case for case in cases if is_telling(*case)), cases[0])
         return {"own_row_scores": scores, "times_in_bag": count, "says_malignant": says}
 
@@ -216,8 +226,8 @@ class Cancer(Draw):
 
     def facts(self):
         rows = {
-            "Tree": range(1, 17),
-            "Times in bag": self.data.times_in_bag,
+            "Tree": range(1, SHOWN + 1),
+            "Times drawn": self.data.times_in_bag,
             "It says": np.where(self.data.says_malignant, "M", "B"),
         }
         lines = (f"{name:12}" + "".join(f"{x:>3}" for x in row) for name, row in rows.items())

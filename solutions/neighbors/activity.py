@@ -8,13 +8,15 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # To predict for a new case, find the k past cases most like it and let them vote. That is
 # **k-nearest neighbors (k-NN)**. When should you trust it? Work in a group of two or three, at one
-# screen, and swap the typist at each part. No question needs an earlier answer.
+# screen, and swap the typist at each part. If a question has you stuck, its last hint says how to
+# go on without it.
 #
 # | Set-up and hand-in | 1. Distance | 2. Choosing k | 3. Costs | 4. Leaks | 5. Your own |
 # |---|---|---|---|---|---|
 # | 5 min | 13 min | 15 min | 9 min | 8 min | 10 min |
 
-# %%
+# %% tags=["folded"]
+# Run this too. It imports numpy as np, and all that you need of scikit-learn.
 import numpy as np
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -218,7 +220,7 @@ everything.head(3)
 # ### q4a. Find the leak
 #
 # A **leak** is a column that could only be filled in once the outcome was known. The archive has at
-# least one. Design your own experiments with `accuracy_with`, and list the letters of all the leaks.
+# least one. Design your own experiments with `accuracy_with`, and list all the leaks' letters, each in quotes.
 
 # %%
 # Try your experiments here.
@@ -249,7 +251,7 @@ show.one_question_each()
 # %%
 my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # fresh copies
 
-# Make your change here. For example:
+# Put your change in place of the dots. For example:
 # my_labels.iloc[:80] = 1 - my_labels.iloc[:80]
 # my_train.iloc[0, 2:] = 1e6
 # BEGIN SOLUTION

@@ -8,6 +8,7 @@ NO_VOTER = (
     "label? If not, what does your vote count, and which way does it compare?"
 )
 LEAKS = "[name for name in archive if accuracy_with([name]) > 90]"
+HERS = "scaled = StandardScaler().fit_transform(X)"
 SCORE, STEPS = "cross_val_score(chain, X, y, cv=5)", "StandardScaler(), "
 
 
@@ -181,6 +182,8 @@ ATTEMPTS = [
     Wrong("q2a", "every k at once", edit("n_neighbors=k", "n_neighbors=ks"), "one k at a time"),
     Wrong("q2a", "scaler not called", edit("StandardScaler()", "StandardScaler"), "never called"),
     Wrong("q2a", "a global", edit("chain, X, y", "chain, X_train, y_train"), GLOBAL),
+    Wrong("q2a", "her line kept", edit("scores = []", f"{HERS}\n    scores = []", "chain, X", "chain, scaled"), "keep her line"),
+    Right("q2a", "her line left unused", edit("scores = []", f"{HERS}\n    scores = []")),
     Right("q2a", "explicit folds", folds("StratifiedKFold(5)")),
     Right("q2a", "folds by hand", by_hand("scaler.transform(X[a])", "scaler.transform(X[b])")),
 
@@ -189,9 +192,9 @@ ATTEMPTS = [
     *any_k("too few voters", "[k for k in _tied[:-1] if k != KS[_percents.argmax()]]",
         "That k is tied, but did you list all that are? Think of the model, not the curve's shape: is a vote steadier with fewer voters, or more?"),
     *any_k("not among the tied", "[k for k in KS if k not in _tied][::-1]",
-        "Is that k within one point of the best score? Choose only among those that are."),
+        "Is that k within one point of the best score? Go by the fair curve's labels, and not by her crosses."),
     Mistake("q2b", "one voter", edit(steady_k="1"),
-        "Is that k within one point of the best score? Choose only among those that are."),
+        "Is that k within one point of the best score? Go by the fair curve's labels, and not by her crosses."),
     Mistake("q2b", "the score, not k", edit(steady_k="_percents[KS.index(_tied.max())]"),
         "Is that a score? Give the k that earns it."),
     Right("q2b", "in quotes", edit(steady_k="str(_tied.max())")),
@@ -229,11 +232,12 @@ ATTEMPTS = [
         "Did you forget your own rule's false alarms? Only the extra ones count."),
     Mistake("q3a", "the rise, not the price", edit("(_missed[1] - _missed[2])", "(_missed[1] - _missed[2]) - 10"),
         "Is that how far the price rises? Give the new price itself."),
+    Wrong("q3a", "a whole number", edit(flip_price="(_alarms[2] - _alarms[1]) // (_missed[1] - _missed[2]) + 1"), "Keep more decimals"),
     Right("q3a", "one decimal", edit(flip_price="round((_alarms[2] - _alarms[1]) / (_missed[1] - _missed[2]), 1)")),
     Right("q3a", "in quotes", edit(lowest_cost="str(min(_costs))")),
 
     Wrong("q4a", "one leak", edit(leaks=f"{LEAKS}[:1]"), "stop too soon"),
-    Wrong("q4a", "no leak", edit(leaks="[]"), "stop too soon"),
+    Wrong("q4a", "no leak", edit(leaks="[]"), "stand in for each other"),
     Wrong("q4a", "the whole archive", edit(leaks="list(archive)"), "more than the leaks"),
     Wrong("q4a", "the columns to keep", edit("> 90", "< 90"), "the ones to keep"),
     Wrong("q4a", "sex accused", edit(leaks=f'[*{LEAKS}, "sex"]'), "for being useful"),

@@ -7,13 +7,15 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # Growing and breaking decision trees
 #
 # How does a tree pick its questions, and when should you distrust it? Work in a group of two or
-# three, at one screen, and swap the typist at each part. No question needs an earlier answer.
+# three, at one screen, and swap the typist at each part. If a question has you stuck, its last
+# hint says how to go on without it.
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
 # | 5 min | 11 min | 12 min | 12 min | 10 min | 10 min |
 
-# %%
+# %% tags=["folded"]
+# Run this too. It imports numpy as np, and the models.
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
@@ -70,7 +72,8 @@ grader.check("q1b")
 # A tree does that sum for a cut between every two neighbouring values of a column. Here is your
 # `gini` at work on breast tumours, each malignant or benign (Wolberg, Mangasarian and Street).
 
-# %%
+# %% tags=["folded"]
+# Just run this. It calls your function on both sides of every cut.
 children = grader.load("children")  # the class counts on each side of each cut
 if grader.ready("q1a"):
     child_ginis = [[gini(counts) for counts in sides] for sides in children]
@@ -80,8 +83,7 @@ show.every_cut()
 # ## Part 2. How deep should a tree grow? (12 minutes)
 #
 # Your section has its own 398 tumours for training, with 30 measurements each. Another 171 are
-# **held out** for testing. Real labels have mistakes in them, so in `y_noisy` we have flipped 10% of
-# the training diagnoses at random. The held-out labels are all correct.
+# **held out** for testing. Real labels have mistakes, so we flipped 10% of the training labels.
 
 # %%
 X_train, y_noisy, X_test, y_test = grader.load("X_train", "y_noisy", "X_test", "y_test")
@@ -235,12 +237,11 @@ show.why_voting_pays()
 # ## Part 4. Can you trust a chart of feature importance? (10 minutes)
 #
 # Who survived the Titanic? Here are 916 training passengers (Harrell and Cason, Vanderbilt). A
-# feature's **impurity importance** is its share of all the Gini gain in a forest. Run this to add a
-# coin toss to the table, and see where it ranks.
+# column's **impurity importance** is its share of all the Gini gain in a forest.
 
-# %%
+# %% tags=["folded"]
+# Just run this. It loads `passengers`, and makes `importances_with`.
 passengers, survived = grader.load("passengers", "survived")
-rng = np.random.default_rng(SEED)
 
 
 def importances_with(column):
@@ -249,7 +250,9 @@ def importances_with(column):
     return pd.Series(forest.feature_importances_, table.columns).sort_values().round(3)
 
 
-importances_with(rng.integers(0, 2, len(passengers)))
+# %%
+rng = np.random.default_rng(SEED)
+importances_with(rng.integers(0, 2, len(passengers)))  # adds a coin toss as a new column
 
 # %% [markdown]
 # ### q4a. Make nonsense look important
@@ -278,10 +281,10 @@ grader.predict("the shuffle that a decoy fools", guess, ["neither", "training", 
 show.three_importances()
 
 # %% [markdown]
-# ### q4b. Which real column is flattered?
+# ### q4b. Are real columns flattered too?
 #
-# A shuffle that flatters a decoy flatters real columns too. Find the real column that it overrates
-# the most. By how many points does it overrate it? Give one decimal.
+# Take the shuffle that you trust as the truth. The other one overrates real columns too. By how many
+# points is it out, at worst? Give one decimal.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -299,7 +302,7 @@ show.why_decoys_win()
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
-# Add a column that makes one of the three charts mislead in another way. What would a noisy
+# Add a new column that makes one of the three charts mislead in another way. What would a noisy
 # copy of a column do, or a coarsely rounded one? An honest surprise is worth as much as a success.
 #
 # **Our trick and what we predict, in a sentence:**

@@ -190,7 +190,7 @@ ATTEMPTS = [
     Mistake("q4b", "the strongest column", edit(overrated_by='_flattery["sex"]'),
         "Did you take the column with the longest bars? Another one's shuffles are further apart."),
     Mistake("q4b", "a smaller gap", edit(overrated_by='_flattery.drop("decoy").nlargest(2).min()'),
-        "Did you compare all the real columns? One has a larger gap. A bar below zero widens it."),
+        "Did you compare all the real columns? One has a larger gap."),
     *(Mistake("q4b", "the impurity chart", edit(overrated_by=f'{WORST}["impurity"] - {WORST}["{side}"]'),
         "Did you use the impurity chart? It is not in points of accuracy. Compare the two shuffles.")
         for side in ("training", "held out")),

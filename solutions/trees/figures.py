@@ -59,9 +59,9 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
     return Seen(
         "Training accuracy climbs with depth while the other two curves fall. By depth, held-out "
         f"and cross-validated percentages are {'; '.join(rows)}.",
-        "A deep tree grows leaves just for the wrong labels, and those leaves then mislabel new "
-        "patients. That is overfitting, or high variance, and training accuracy cannot show it. "
-        "(Only the held-out rows have no flipped labels, so that curve can lie above the others.)",
+        "A deep tree grows leaves just for the wrong labels, and those then mislabel new "
+        "patients: overfitting, or high variance. Only the held-out rows have no flipped labels, "
+        "so that curve can lie above the others.",
         train[-1],
         "Could a tree reach 100% on labels that were all coin tosses?",
     )
@@ -79,7 +79,8 @@ def alike_and_accurate(feature_sweep):
             label(bottom, f"{score:.1f}", (place, score), 8 if name == "forest" else -16, size=10)
     bottom.set(xlabel="max_features", ylabel="Held-out accuracy (%)")
     bottom.set_xticks(places, feature_sweep.index)
-    bottom.margins(x=0.07, y=0.25)
+    bottom.margins(x=0.07)
+    bottom.set_ylim(80, 101)  # a close-up would make a hill of three patients
     bottom.legend(frameon=False, loc="lower right", ncols=2)
     rows = (
         f"{n}: {row['correlation'] / 100:.2f}, {row['forest']:.1f}, {row['average tree']:.1f}"
@@ -88,8 +89,8 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "Mind the scale: one patient is 0.6 points, so these forests differ by three patients at "
-        "most. The correlations are all high mostly because the trees share their right answers.",
+        "One patient is 0.6 points, so these forests differ by three patients at most. The "
+        "correlations are all high mostly because the trees share their right answers.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",
     )
@@ -171,9 +172,10 @@ def three_importances(importances):
 def why_decoys_win():
     return Seen(
         "",
-        "A column of many values offers many cuts, and some look good by luck. The forest memorises "
-        "with them, which fools the training shuffle too. `age` and `fare` have many values, like "
-        "the decoy. And no importance has a sign or shows a cause: it says what this model leans on.",
+        "A column of many values offers many cuts, and some look good by luck. The forest "
+        "memorises with them, which fools the training shuffle too. The most overrated real "
+        "column has many values, like the decoy. No importance shows a cause, or its direction: "
+        "only what this model leans on.",
         ask="Which of the three charts would you show to a historian?",
     )
 

@@ -161,7 +161,7 @@ class Titanic(Draw):
             and abs(decoy["held out"]) < min(1, decoy["held out luck"])
         )
 
-    @lesson("Age and fare are the most overrated, and each misreading gives a different number")
+    @lesson("Age or fare is the most overrated, and each misreading gives a different number")
     def many_values_are_flattered(self):
         s, charts = self.solution, self.data.importances
         gaps = s._flattery.drop("decoy").sort_values(ascending=False)
@@ -172,7 +172,7 @@ class Titanic(Draw):
         is_clear = (
             gaps.iloc[0] - gaps.iloc[1] >= 1 and min(abs(np.array(slips) - s.overrated_by)) > 0.25
         )
-        return set(gaps.index[:2]) == {"age", "fare"} and is_clear
+        return gaps.index[0] in ("age", "fare") and is_clear
 
     @lesson("By impurity a coin loses to passenger class, and twelve random values beat it")
     def noise_looks_important(self):

@@ -19,7 +19,7 @@ class Failed(AssertionError):
         super().__init__(f"{seen} {advice}".strip())
         self.seen = seen
         self.advice = advice
-        self.mistake = mistake  # the name under which the class report counts it
+        self.mistake = mistake  # the name under which the wrap-up counts it
         self.subject = subject  # the student's name that is at fault
         self.raised = False
         self.undefined = ""  # the name in a NameError

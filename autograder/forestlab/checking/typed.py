@@ -79,8 +79,8 @@ def _near_miss(env: Env, name: str, value: float, within: float) -> tuple[str, s
 
     places = len(f"{value:f}".rstrip("0").partition(".")[2])
     rounding = 0.5 * 10**-places
-    if places and rounding <= MOST_ROUNDING * within and is_near(value, rounding):
-        return "too few decimals", "That is close. Keep more decimals."
+    if rounding <= MOST_ROUNDING * within and is_near(value, 2 * rounding):  # up, or down
+        return "too few decimals", "That is close. Did you round it? Keep more decimals."
     if is_near(value / 100, 0):
         return "a percentage", "That looks like a percentage. Divide it by a hundred."
     return None

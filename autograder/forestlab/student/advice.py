@@ -48,7 +48,21 @@ def for_error(result: Any, variant: Variant, origins: Origins) -> str:
             return shadow_advice(shadowed[0])
     given = [name for names in variant.prepared.values() for name in names]
     name = undefined_name(error)
-    return _comes_from_above(name) if name in _unrun(given, origins) else ""
+    if name in _unrun(given, origins):
+        return _comes_from_above(name)
+    return _unquoted(name) if name and name not in given and _is_top_level(error) else ""
+
+
+def _is_top_level(error: BaseException) -> bool:
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return frame.f_locals is frame.f_globals
+
+
+def _unquoted(name: str) -> str:
+    return (
+        f"Nothing is called `{name}`. Did you mean it as text, such as an option or a column's "
+        "name? That needs quotes. If not, check its spelling, and run the cell that sets it."
+    )
 
 
 def _unrun(names: list[str], origins: Origins) -> list[str]:

@@ -108,7 +108,7 @@ def section_data(env: Any, *names: str) -> Any:
 
 
 def expect_that(holds: Any, seen: str, advice: str = "", mistake: str = "") -> None:
-    """As `assert`, with what to try, and the name under which the class report counts it."""
+    """As `assert`, with what to try, and the name under which the wrap-up counts it."""
     if not holds:
         raise Failed(seen, advice, mistake)
 

@@ -38,9 +38,9 @@ ERRORS = [
         "Did you turn the list of votes into a numpy array first?",
     ),
     (
-        "scalars|too deep",
+        "scalars|too deep|must be 1-dimensional",
         "one vote for all",
-        "Did you give a whole table to something that takes one number or one column, such as `int` or `bincount`?",
+        "Did you give the whole table to something that takes one number or one column? Each new row needs its own vote.",
     ),
     (
         "gave an array of shape",

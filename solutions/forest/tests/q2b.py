@@ -8,5 +8,5 @@ hints = [
 
 @test_case()
 def by_hand(env):
-    tip = "Count the trees that never learned from this tumour, and then those of them that say M."
+    tip = "Which trees did you let vote, and how many of those are right? Count both again."
     expect_number(env, "fair_percent", within=1, tip=tip)

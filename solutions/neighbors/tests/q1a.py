@@ -63,7 +63,17 @@ def seven_rows(env):
         "`k` nearest, not by their distances or their rows?"
     )
     labels, point = np.array([1, 1, 1, 1, 1, 1, 0]), np.array([5, 3, 1])
-    expect_call(env, "knn", X, labels, point, 3, tip=tip, errors=ERRORS)
+    expect_call(
+        env,
+        "knn",
+        X,
+        labels,
+        point,
+        3,
+        on="7 rows of 3 columns, with k = 3,",
+        tip=tip,
+        errors=ERRORS,
+    )
 
 
 @test_case()

@@ -1,5 +1,7 @@
 """Mend a colleague's code"""
 
+import re
+
 hints = [
     "Two things in her code learn from rows. Which rows does each of them get to see?",
     "`cross_val_score` fits the model that it is given afresh for each fold. So whatever learns "
@@ -52,6 +54,17 @@ def practice(env):
     )
     ks, on = [3, 1, 11, 7], "a practice table"
     expect_call(env, "fair_curve", X * UNITS, y, ks, on=on, tip=tip, errors=ERRORS)
+    # No input can show this one, as scaling twice gives the same numbers as scaling once.
+    code = re.sub(r"#.*", "", answer_to(env, "fair_curve").source)
+    expect_that(
+        not re.search(
+            r"(?s)\b(\w+) *= *[\w.()]*fit_transform\(X\).*cross_val_score\(\w+, *\1\b", code
+        ),
+        "The scores are right, but a scaler still learns from all the rows first.",
+        "Did you keep her line? Your second scaler happens to undo it, and most steps would not. "
+        "Score the untouched table.",
+        "her line kept",
+    )
 
 
 @test_case()

@@ -1,4 +1,4 @@
-"""Which real column is flattered?"""
+"""Are real columns flattered too?"""
 
 hints = [
     "The decoy is worth nothing. Which shuffle says so, and which does not? Trust the first.",
