@@ -12,7 +12,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. A tree | 2. Bagging | 3. Columns | 4. The forest | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 19 min | 15 min | 8 min | 3 min | 10 min |
+# | 5 min | 20 min | 13 min | 9 min | 3 min | 10 min |
 
 # %% tags=["folded"]
 # Run this too. It has the imports, and three helpers that we explain as you need them.
@@ -55,7 +55,7 @@ def tree_says(X, y, X_new):
 
 
 # %% [markdown]
-# ## Part 1. How do splits become a tree? (19 minutes)
+# ## Part 1. How do splits become a tree? (20 minutes)
 #
 # A tree is either a **leaf**, which is just a class, or a question with a smaller tree on each side.
 # We keep a question in a dict. Rows at or below its threshold go left. This tree has depth 2:
@@ -136,7 +136,7 @@ def classify(tree, row):
 grader.check("q1b")
 
 # %% [markdown]
-# ## Part 2. What if many trees vote? (15 minutes)
+# ## Part 2. What if many trees vote? (13 minutes)
 #
 # Here are 398 breast tumours for training (Wolberg, Mangasarian and Street). **Bagging** gives each
 # tree its own **bag**, or bootstrap sample: 398 random draws from those rows, each put back before
@@ -153,7 +153,7 @@ print("The first bag begins", bags[0][:12])
 # `X_new`. Let each bag's tree vote. A row that was drawn twice counts twice in its bag.
 #
 # *Syntax:* `X.iloc[[3, 0, 3]]` picks rows of a DataFrame or Series by position. An array's summaries
-# take an `axis`, 0 or 1, as in `table.std(axis=0)`: the direction that they collapse.
+# take an `axis`, as in `table.std(axis=...)`: the direction that they collapse, 0 or 1.
 
 
 # %%
@@ -189,31 +189,7 @@ grader.predict("the rows that a bag misses", guess)
 show.bags_and_votes()
 
 # %% [markdown]
-# ### q2b. A test for free
-#
-# A forest can test itself on its own training rows, if only some trees vote on each. Here is one
-# **malignant** training tumour: how often 12 bags drew it, and whether their trees say malignant (M).
-#
-# ```text
-# {{ one_tumour }}
-# ```
-#
-# Of the trees whose vote on it is a fair test, what percentage are right? Give a whole number.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_times, _is_right = grader.load("times_in_bag", "says_malignant")
-# END SOLUTION
-fair_percent = 100 * _is_right[_times == 0].mean()  # SOLUTION
-
-# %%
-grader.check("q2b")
-
-# %%
-show.out_of_bag()
-
-# %% [markdown]
-# ## Part 3. What makes a forest random? (8 minutes)
+# ## Part 3. What makes a forest random? (9 minutes)
 #
 # Trees that are alike make the same mistakes, and no vote can mend those. So a **random forest** adds
 # **feature sampling** to bagging: every split may use only `k` columns, picked afresh at random.
@@ -222,7 +198,7 @@ show.out_of_bag()
 #
 # We do the shuffling. Get the search `find_split(X, y)` to obey it, without changing `find_split`.
 #
-# *Syntax:* `X.columns` has the columns' names, and `X[["age", "fare"]]` keeps those two.
+# *Syntax:* `X.columns` has the columns' names, and `X[names]` keeps a list of them.
 
 
 # %%
@@ -319,7 +295,7 @@ my_bags, my_setting = grader.load("bags"), {}
 
 # In place of the dots, change one of those two. For example:
 # my_setting = {"max_depth": 1}  # or any other setting of DecisionTreeClassifier
-# my_bags = [bag[:200] for bag in my_bags]
+# my_bags = [my_bags[0]] * 100
 # BEGIN SOLUTION
 my_bags = [bag[:20] for bag in my_bags]
 # END SOLUTION
@@ -348,14 +324,30 @@ show.own_forest(my_bags, my_setting)
 #
 # 1. A tree takes the best split, and grows a smaller tree on each side. To predict, follow one path.
 # 2. Each bag misses about 37% of the rows, so bagged trees differ, and outvote each other's mistakes.
-# 3. The trees that missed a row can test the forest on it: that is the out-of-bag score.
-# 4. Feature sampling makes the trees differ more. Measure what that gains; do not assume it.
+# 3. Feature sampling makes the trees differ more. Measure what that gains; do not assume it.
 # </details>
 #
 # ## If you have time (optional, not graded)
 #
 # Out of time? Skip to the last cell.
 #
+# **A test for free.** A forest can test itself on its own training rows, if only some trees vote on
+# each. Here is one **malignant** training tumour: how often 12 bags drew it, and whether their trees
+# say malignant (M). Of the trees whose vote is a fair test, what share are right?
+#
+# ```text
+# {{ one_tumour }}
+# ```
+#
+# <details><summary>Answer</summary>
+#
+# {{ fair_votes }}. Only the trees that never drew it may vote, as a full tree knows its own bag by heart.
+# </details>
+
+# %%
+show.out_of_bag()
+
+# %% [markdown]
 # **What does `find_split` do?** It tries each column at every midpoint between neighbouring values,
 # and keeps the split with the lowest weighted Gini. With 916 passengers and six columns, about how
 # many splits is that?

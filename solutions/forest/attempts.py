@@ -3,7 +3,7 @@
 from forestlab.authoring.attempts import Mistake, Right, Wrong, edit
 
 GLOBAL = "whatever it is passed"
-MASK, FAIR = "X[column] <= threshold", "_is_right[_times == 0]"
+MASK = "X[column] <= threshold"
 VALUE, LOOP = 'row[tree["column"]]', "while isinstance(tree, dict):"
 SHARES = "votes.mean(axis=0)"
 RECURSIVE = """def classify(tree, row):
@@ -107,19 +107,6 @@ ATTEMPTS = [
     Right("q2a", "True and False", edit(classes="2 * votes.sum(axis=0) > len(bags)")),
     Right("q2a", "rounded", edit(classes="pd.DataFrame(votes).mean().round()")),
 
-    Mistake("q2b", "every tree votes", edit(FAIR, "_is_right"), "Did you count all 12 trees? Some learned from this very tumour."),
-    Mistake("q2b", "the trees that saw it", edit("== 0", "> 0"), "Did you count the trees that had it in their bag? They know it by heart."),
-    Mistake("q2b", "once is let through", edit("== 0", "<= 1"), "Did you let in the trees that drew it once? Once is enough to learn it."),
-    Mistake("q2b", "the share that is wrong", edit(FAIR, f"(~{FAIR})"), "Did you count those that say B? The tumour is malignant."),
-    Mistake("q2b", "divided by all the trees", edit(".mean()", ".sum() / 12"), "Did you divide by all 12? Divide by the trees that may vote."),
-    Mistake("q2b", "the share that may vote", edit(FAIR, "(_times == 0)"), "Is that the share of trees that may vote? Give the share of those that are right."),
-    *(Mistake("q2b", "a voter missed", edit(FAIR, f"np.sort({FAIR})[{part}]"), "Did you miss one of the trees that may vote? Go along the row again.")
-        for part in ("1:", ":-1")),
-    Mistake("q2b", "a count", edit(fair_percent=f"{FAIR}.sum()"), "Is that a number of trees? Give it as a percentage of those that may vote."),
-    Mistake("q2b", "a share", edit("100 * ", ""), "Is that a share of one? Give a percentage."),
-    Right("q2b", "rounded", edit(fair_percent=f"round(100 * {FAIR}.mean())")),
-    Right("q2b", "cut down", edit(fair_percent=f"int(100 * {FAIR}.mean())")),
-
     Mistake("q3a", "every column searched", edit("X[names]", "X"), "Did `find_split` still see every column? Give it a table of just the first `k` in the shuffle."),
     Mistake("q3a", "order not used", edit("order[:k]", ":k"), "Did you take the table's own first columns? Follow `order`."),
     Mistake("q3a", "order read as ranks", edit("order[:k]", "np.argsort(order)[:k]"), "Did you read `order` as each column's rank? Its first item is the position of the first column to offer."),
@@ -137,6 +124,7 @@ ATTEMPTS = [
     Wrong("q3a", "positions for names", edit("X[names]", "X[order[:k]]"), "by their positions"),
     Wrong("q3a", "rows for columns", edit("X[names]", "X.iloc[order[:k]]"), "every row stays"),
     Wrong("q3a", "names for a table", edit("X[names]", "names"), "It takes a table"),
+    Wrong("q3a", "double brackets", edit("X[names]", "X[[names]]"), "one pair of brackets"),
     Wrong("q3a", "k passed on", edit(", y)", ", y, k)"), "knows nothing of"),
     Wrong("q3a", "the table", edit(returns="X[names]"), "Return the split"),
     Wrong("q3a", "None unpacked", edit("return find_split(X[names], y)", "column, threshold = find_split(X[names], y)\n    return column, threshold"), "just as it is"),

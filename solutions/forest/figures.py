@@ -153,15 +153,14 @@ def bags_and_votes(bagged, bags, bag_votes, y_test):
     )
 
 
-@figure("q2b")
+@figure()
 def out_of_bag(own_row_scores, bag_votes, y_test):
     held_out = np.mean((bag_votes.mean(axis=0) > 0.5) == y_test)
     return Seen(
         "",
-        "A full tree knows its own bag by heart, so with every tree voting the forest scores "
+        "With every tree voting, the forest scores "
         f"{own_row_scores[0]:.0f}% on its training rows. With only the trees that missed each row, it "
         f"scores {own_row_scores[1]:.1f}%: the out-of-bag accuracy. Held out, it scores {held_out:.1%}.",
-        ask="Could a forest of five trees test itself this way?",
     )
 
 
@@ -187,7 +186,7 @@ def first_questions(first_splits, people_train, survived_train):
     return Seen(
         f"Trees that start with each column, in plain bagging and with two on offer: {'; '.join(told)}.",
         "Bags alone do not shake a strong column: every bagged tree starts the same way. With "
-        "feature sampling, `female` is on offer about a third of the time, so others get a turn.",
+        "feature sampling, `female` is on offer only two times in six, so others get a turn.",
         float(counts.loc["female", "Two on offer"]),
         "Why shuffle again at every split, and not once for each tree?",
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
-from forestlab.authoring.draws import Draw, all_apart, lesson
+from forestlab.authoring.draws import Draw, lesson
 
 figures = SimpleNamespace(**runpy.run_path(Path(__file__).with_name("figures.py")))
 fitted = figures.fitted
@@ -21,20 +21,9 @@ def markdown_table(header, *rows):
 
 
 def is_telling(times, is_right):
+    """Enough trees missed the row, and they disagree about it."""
     fair = is_right[times == 0]
-    if len(fair) < 5 or not 1 < fair.sum() < len(fair):
-        return False
-    shares = [
-        fair.mean(),
-        1 - fair.mean(),
-        is_right.mean(),
-        1,
-        fair.sum() / SHOWN,
-        len(fair) / SHOWN,
-    ]
-    missed = [(fair.sum() - right) / (len(fair) - 1) for right in (0, 1)]
-    others = [*shares[1:], *missed, is_right[times <= 1].mean()]
-    return all_apart(shares, 0.025) and min(abs(np.array(others) - fair.mean())) > 0.025
+    return len(fair) >= 4 and 0 < fair.sum() < len(fair)
 
 
 class Constants(Draw):
@@ -186,8 +175,8 @@ class Cancer(Draw):
         count, says = next((case for case in cases if is_telling(*case)), cases[0])
         return {"own_row_scores": scores, "times_in_bag": count, "says_malignant": says}
 
-    @lesson("Each way to miscount the fair votes on the one tumour gives a different number")
-    def slips_are_told_apart(self):
+    @lesson("The trees that never drew the one tumour disagree about it")
+    def fair_votes_differ(self):
         return is_telling(self.data.times_in_bag, self.data.says_malignant)
 
     @lesson(
@@ -231,7 +220,8 @@ class Cancer(Draw):
             "It says": np.where(self.data.says_malignant, "M", "B"),
         }
         lines = (f"{name:12}" + "".join(f"{x:>3}" for x in row) for name, row in rows.items())
-        return {"one_tumour": "\n".join(lines)}
+        fair = self.data.says_malignant[self.data.times_in_bag == 0]
+        return {"one_tumour": "\n".join(lines), "fair_votes": f"{fair.sum()} of {len(fair)}"}
 
 
 class Scratch(Draw):

@@ -140,7 +140,7 @@ show.k_curves()
 # %% [markdown]
 # ### q2b. Choose k
 #
-# Small gaps are luck, so count every k within **one point** of the fair curve's best score as tied.
+# Small gaps are luck, so count every k within **one percentage point** of the fair curve's best as tied.
 # Of those, which k gives the model with the lowest **variance**: the one whose predictions would
 # change least if it got other training rows?
 
@@ -238,7 +238,7 @@ show.one_question_each()
 # ## Part 5. Break k-NN your own way (10 minutes, for participation)
 #
 # A **forest** is many decision trees that vote. Change the tumour data so that scaled 5-NN and a
-# forest react differently. You might flip some training labels (they are 0 or 1), or type absurd
+# forest lose different amounts of held-out accuracy. You might flip some training labels (they are 0 or 1), or type absurd
 # values into one row. An honest surprise is worth as much as a success.
 #
 # **Our change and what we predict, in a sentence:**
@@ -249,7 +249,7 @@ show.one_question_each()
 # <!-- END SOLUTION -->
 
 # %%
-my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # fresh copies
+my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # my_test is held out
 
 # Put your change in place of the dots. For example:
 # my_labels.iloc[:80] = 1 - my_labels.iloc[:80]

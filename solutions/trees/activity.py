@@ -12,7 +12,7 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
-# | 5 min | 11 min | 12 min | 12 min | 10 min | 10 min |
+# | 5 min | 10 min | 13 min | 12 min | 10 min | 10 min |
 
 # %% tags=["folded"]
 # Run this too. It imports numpy as np, and the models.
@@ -24,14 +24,14 @@ from sklearn.tree import DecisionTreeClassifier
 SEED = 42  # leave this as it is, so that your results match the checks
 
 # %% [markdown]
-# ## Part 1. How does a tree pick its question? (11 minutes)
+# ## Part 1. How does a tree pick its question? (10 minutes)
 #
 # A tree looks for the split that leaves its rows least mixed. Draw a row from a node at random, put
-# it back, and draw again. The node's **Gini impurity** is the chance that the two classes differ.
+# it back, and draw again. The node's **Gini impurity** is the chance that the two draws differ in class.
 #
 # ### q1a. How mixed is a node?
 #
-# On paper first: three rows of one class and one of another should give 0.375. Then write it for any node.
+# Turn that into a formula. Three rows of one class and one of another should give 0.375.
 
 
 # %%
@@ -54,8 +54,8 @@ grader.check("q1a")
 # the rows. Its **gain** is how much lower that is than the parent's impurity.
 #
 # A node has {{ parent_0 }} rows of class 0 and {{ parent_1 }} of class 1, and a Gini of {{ parent_gini }}.
-# A question sends {{ left_0 }} of the first kind and {{ left_1 }} of the second to the left. Work out
-# both numbers, and type three decimals or the arithmetic.
+# A question sends {{ left_0 }} of class 0 and {{ left_1 }} of class 1 to the left. Work out both
+# numbers by hand, and type three decimals or the arithmetic.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -68,22 +68,15 @@ gini_gain = _gini[0] - split_gini  # SOLUTION
 # %%
 grader.check("q1b")
 
-# %% [markdown]
-# A tree does that sum for a cut between every two neighbouring values of a column. Here is your
-# `gini` at work on breast tumours, each malignant or benign (Wolberg, Mangasarian and Street).
-
-# %% tags=["folded"]
-# Just run this. It calls your function on both sides of every cut.
-children = grader.load("children")  # the class counts on each side of each cut
-if grader.ready("q1a"):
-    child_ginis = [[gini(counts) for counts in sides] for sides in children]
-show.every_cut()
+# %%
+show.how_a_tree_picks()
 
 # %% [markdown]
-# ## Part 2. How deep should a tree grow? (12 minutes)
+# ## Part 2. How deep should a tree grow? (13 minutes)
 #
-# Your section has its own 398 tumours for training, with 30 measurements each. Another 171 are
-# **held out** for testing. Real labels have mistakes, so we flipped 10% of the training labels.
+# Your section has its own 398 breast tumours for training, malignant or benign, with 30 measurements
+# each (Wolberg, Mangasarian and Street). Another 171 are **held out** for testing. Real labels have
+# mistakes, so we flipped 10% of the training labels.
 
 # %%
 X_train, y_noisy, X_test, y_test = grader.load("X_train", "y_noisy", "X_test", "y_test")
@@ -213,19 +206,16 @@ if grader.ready("q3a"):
 show.alike_and_accurate()
 
 # %% [markdown]
-# ### q3b. Where does voting pay?
+# ### q3b. What does voting add?
 #
-# How many percentage points does voting add to the average tree's accuracy? Give one decimal.
-#
-# - `bagging_lift`: in plain **bagging**, where the samples of rows are the only randomness;
-# - `diverse_lift`: in the forest whose trees are least alike.
+# Find the forest whose trees are least alike. How many percentage points does it gain by voting,
+# over asking one of its trees? Give one decimal.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
 _lifts = (100 * feature_sweep["forest"]).round(1) - (100 * feature_sweep["average tree"]).round(1)
 # END SOLUTION
-bagging_lift = _lifts[30]  # SOLUTION
-diverse_lift = _lifts[feature_sweep["correlation"].idxmin()]  # SOLUTION
+voting_gain = _lifts[feature_sweep["correlation"].idxmin()]  # SOLUTION
 
 # %%
 grader.check("q3b")
@@ -271,7 +261,7 @@ grader.check("q4a")
 # **Permutation importance** is another measure: the accuracy that a forest loses when one column is
 # shuffled. You can shuffle it in the training rows, or in passengers that were held out.
 #
-# **Predict:** which kind of shuffle will a decoy like yours fool?
+# **Predict:** which kind of shuffle will your decoy fool?
 
 # %%
 guess = "neither"  # SOLUTION
@@ -280,30 +270,11 @@ grader.predict("the shuffle that a decoy fools", guess, ["neither", "training", 
 # %%
 show.three_importances()
 
-# %% [markdown]
-# ### q4b. Are real columns flattered too?
-#
-# Take the shuffle that you trust as the truth. The other one overrates real columns too. By how many
-# points is it out, at worst? Give one decimal.
-
-# %%
-# BEGIN SOLUTION NO PROMPT
-_charts = grader.load("importances")
-_flattery = _charts["training"] - _charts["held out"]
-# END SOLUTION
-overrated_by = _flattery.drop("decoy").max()  # SOLUTION
-
-# %%
-grader.check("q4b")
-
-# %%
-show.why_decoys_win()
-
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
-# Add a new column that makes one of the three charts mislead in another way. What would a noisy
-# copy of a column do, or a coarsely rounded one? An honest surprise is worth as much as a success.
+# Add a new column that makes one of the three charts mislead in another way. What would a
+# copy of a column do, or a worse one? An honest surprise is worth as much as a success.
 #
 # **Our trick and what we predict, in a sentence:**
 #
@@ -317,7 +288,7 @@ my_train, my_test = grader.load("passengers", "passengers_test")
 rng = np.random.default_rng(SEED)
 
 for table in (my_train, my_test):
-    # For example: table["noisy_age"] = table["age"] + rng.normal(0, 5, len(table))
+    # For example: table["rough_age"] = table["age"] // 30
     # BEGIN SOLUTION
     table["blurred_sex"] = table["sex"] + rng.normal(0, 0.1, len(table))
     # END SOLUTION
@@ -354,6 +325,17 @@ show.own_trick(my_train, my_test)
 #
 # Out of time? Skip to the last cell.
 #
+# **Every cut.** We split the tumours on *{{ feature }}*, at each place in turn. **Predict:** a cut at
+# the far end parts one tumour from all the rest. Its weighted Gini is near...
+
+# %%
+guess = "zero"  # SOLUTION
+grader.predict("the Gini of an extreme cut", guess, ["zero", "the parent's", "one"])
+
+# %%
+show.every_cut()
+
+# %% [markdown]
 # **Twins.** We add an exact copy of `sex` to the passengers, and shuffle columns in the held-out
 # rows. **Predict:** shuffled alone, how important will `sex` look now?
 

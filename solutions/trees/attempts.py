@@ -3,7 +3,7 @@
 from forestlab.authoring.attempts import Mistake, Right, Wrong, edit
 
 GLOBAL = "whatever it is passed"
-MATCH, WORST = "(shares**2).sum()", '_charts.loc[_flattery.drop("decoy").idxmax()]'
+MATCH = "(shares**2).sum()"
 SETTINGS, TEST = "max_depth=depth, random_state=seed", "tree.score(X_test, y_test)"
 TABLE, ROWS = "np.corrcoef(votes)", "len(passengers)"
 
@@ -147,26 +147,25 @@ ATTEMPTS = [
     Right("q3a", "a triangle", edit(returns=f"{TABLE}[np.triu_indices(n, 1)].mean()")),
     Right("q3a", "pandas", edit(returns="pd.DataFrame(votes).T.corr().mask(np.eye(n, dtype=bool)).mean().mean()")),
 
-    Mistake("q3b", "the most random forest", edit(bagging_lift="_lifts[1]"),
-        "Did you read it at one feature? That is the most random forest. Bagging hides no feature."),
-    Mistake("q3b", "some features hidden", edit(bagging_lift="_lifts[10]"),
-        "Did you read it at ten features? There a split is still kept from the others. Bagging hides none."),
-    Mistake("q3b", "some features hidden", edit(bagging_lift="_lifts[3]"),
-        "Did you read it at three features? There a split is still kept from the others. Bagging hides none."),
-    Mistake("q3b", "the forest's accuracy", edit(bagging_lift='100 * feature_sweep["forest"][30]'),
+    *(Mistake("q3b", "another forest", edit(voting_gain=f"_lifts[{features}]"),
+        f"Did you read it at {words} features? Least alike means the lowest correlation, whatever the accuracy.")
+        for features, words in ((3, "three"), (10, "ten"), (30, "thirty"))),
+    Mistake("q3b", "the forest's accuracy", edit(voting_gain='100 * feature_sweep["forest"][1]'),
         "Is that the forest's accuracy? Give what it adds to the average tree's."),
-    Mistake("q3b", "a share", edit(bagging_lift="_lifts[30] / 100"),
+    Mistake("q3b", "the average tree's accuracy", edit(voting_gain='100 * feature_sweep["average tree"][1]'),
+        "Is that the average tree's accuracy? Give what the vote adds to it."),
+    Mistake("q3b", "a share", edit(voting_gain="_lifts[1] / 100"),
         "Is that a share of one? Give percentage points."),
-    Mistake("q3b", "lift backwards", edit(bagging_lift="-_lifts[30]"),
+    Mistake("q3b", "gain backwards", edit(voting_gain="-_lifts[1]"),
         "Is the subtraction backwards? Voting adds to the average tree."),
-    Mistake("q3b", "the most alike", edit(diverse_lift='_lifts[feature_sweep["correlation"].idxmax()]'),
-        "Did you read it at the highest correlation? Those trees are the most alike."),
-    Mistake("q3b", "the next forest", edit(diverse_lift="_lifts[3]"),
-        "Did you read it at three features? Least alike means the lowest correlation, whatever the accuracy."),
-    Mistake("q3b", "across two forests", edit(diverse_lift='100 * (feature_sweep["forest"][1] - feature_sweep["forest"][30])'),
+    Mistake("q3b", "a relative gain", edit(voting_gain='_lifts[1] / feature_sweep["average tree"][1]'),
+        "Did you divide by the tree's accuracy? Percentage points are a plain difference."),
+    Mistake("q3b", "across two forests", edit(voting_gain='100 * (feature_sweep["forest"][1] - feature_sweep["forest"][30])'),
         "Did you compare two forests? Compare one forest with its own average tree."),
+    Mistake("q3b", "another forest's trees", edit(voting_gain='100 * (feature_sweep["forest"][1] - feature_sweep["average tree"][30])'),
+        "Did you take the average tree of another forest? Read both at the same `max_features`."),
     Right("q3b", "not rounded", edit(_lifts='100 * (feature_sweep["forest"] - feature_sweep["average tree"])')),
-    Right("q3b", "in quotes", edit(bagging_lift='f"{_lifts[30]:.1f}"')),
+    Right("q3b", "in quotes", edit(voting_gain='f"{_lifts[1]:.1f}"')),
 
     Wrong("q4a", "a coin", edit(decoy=f"np.arange({ROWS}) % 2"), "How many cuts"),
     Wrong("q4a", "a big coin", edit(decoy=f"1000 * np.random.RandomState(1).randint(2, size={ROWS})"), "How many cuts"),
@@ -178,28 +177,5 @@ ATTEMPTS = [
     Right("q4a", "eight values", edit(decoy=f"np.random.RandomState(1).randint(8, size={ROWS})")),
     Right("q4a", "row numbers", edit(decoy=f"range({ROWS})")),
     Right("q4a", "uniform noise", edit(decoy=f"pd.Series(rng.random({ROWS}))")),
-
-    Mistake("q4b", "the decoy itself", edit(overrated_by='_flattery["decoy"]'),
-        "Is that the decoy's gap? Look among the real columns."),
-    Mistake("q4b", "no comparison", edit(overrated_by=f'{WORST}["training"]'),
-        "Is that one shuffle's number as it stands? Give how far it lies above the number that you trust."),
-    Mistake("q4b", "the honest value", edit(overrated_by=f'{WORST}["held out"]'),
-        "Is that what the column is really worth? Give how far the other shuffle lies above it."),
-    Mistake("q4b", "the longest bar", edit(overrated_by='_charts["training"].max()'),
-        "Did you take the longest bar? A column is overrated only by the gap between its two shuffles."),
-    Mistake("q4b", "the strongest column", edit(overrated_by='_flattery["sex"]'),
-        "Did you take the column with the longest bars? Another one's shuffles are further apart."),
-    Mistake("q4b", "a smaller gap", edit(overrated_by='_flattery.drop("decoy").nlargest(2).min()'),
-        "Did you compare all the real columns? One has a larger gap."),
-    *(Mistake("q4b", "the impurity chart", edit(overrated_by=f'{WORST}["impurity"] - {WORST}["{side}"]'),
-        "Did you use the impurity chart? It is not in points of accuracy. Compare the two shuffles.")
-        for side in ("training", "held out")),
-    Mistake("q4b", "gap backwards", edit(overrated_by='-_flattery.drop("decoy").max()'),
-        "Is the subtraction backwards? The shuffle that is fooled gives the larger number."),
-    Mistake("q4b", "the two added", edit(overrated_by=f'{WORST}["training"] + {WORST}["held out"]'),
-        "Did you add the two numbers, or lose a minus sign? Give the distance between them."),
-    Wrong("q4b", "the column's name", edit(overrated_by='"age"'), "should be one number"),
-    Right("q4b", "one decimal", edit(overrated_by='round(_flattery.drop("decoy").max(), 1)')),
-    Right("q4b", "in quotes", edit(overrated_by='f\'{_flattery.drop("decoy").max():.1f}\'')),
 ]
 # fmt: on

@@ -10,29 +10,34 @@ from sklearn.tree import DecisionTreeClassifier, export_text
 from forestlab.student.plots import BLUE, GREEN, GREY, ORANGE, Seen, figure, label, panels
 
 
-def weighted(impurities, children):
-    return np.average(impurities, axis=1, weights=np.sum(children, axis=2))
+@figure("q1b")
+def how_a_tree_picks():
+    return Seen(
+        "",
+        "A tree does that sum for every column, with a cut between every two neighbouring values. "
+        "It takes the largest gain, and starts again in each child.",
+        ask="What would a tree pick if the children were not weighted?",
+    )
 
 
-@figure("q1a")
-def every_cut(child_ginis, children, cuts, feature):
+@figure(guess="the Gini of an extreme cut")
+def every_cut(cuts, cut_scores, feature):
     _, ax = panels(size=(6, 3.4))
-    scores = weighted(child_ginis, children)
-    best = cuts[scores.argmin()], scores.min()
-    ax.plot(cuts, scores, color=BLUE, lw=2)
-    ax.axhline(scores.max(), color=GREY, ls=":", label="The parent's Gini")
-    ax.annotate("", best, (best[0], scores.max()), arrowprops={"arrowstyle": "->"})
+    best = cuts[cut_scores.argmin()], cut_scores.min()
+    ax.plot(cuts, cut_scores, color=BLUE, lw=2)
+    ax.axhline(cut_scores.max(), color=GREY, ls=":", label="The parent's Gini")
+    ax.annotate("", best, (best[0], cut_scores.max()), arrowprops={"arrowstyle": "->"})
     ax.annotate(
-        "best gain", (best[0], scores.max()), (0, 5), textcoords="offset points", ha="center"
+        "best gain", (best[0], cut_scores.max()), (0, 5), textcoords="offset points", ha="center"
     )
     ax.set(xlabel=f"Cut on {feature}", ylabel="Weighted Gini", ylim=(0, 0.54))
     ax.legend(frameon=False, loc="lower right")
     return Seen(
         f"Weighted Gini against the cut on {feature}: a valley that starts at "
-        f"{scores[0]:.3f}, falls to {scores.min():.3f} and ends at {scores[-1]:.3f}.",
+        f"{cut_scores[0]:.3f}, falls to {cut_scores.min():.3f} and ends at {cut_scores[-1]:.3f}.",
         "A cut at either end makes one pure child, but with almost no weight, so it gains almost "
-        "nothing. A tree makes this sweep for every column, takes the best cut, and repeats in each child.",
-        ask="What would a tree pick if the children were not weighted?",
+        "nothing. Without the weights, it would look good.",
+        "the parent's",
     )
 
 
@@ -89,8 +94,8 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "One patient is 0.6 points, so these forests differ by three patients at most. The "
-        "correlations are all high mostly because the trees share their right answers.",
+        "One patient is 0.6 points, so these forests differ by three patients at most. No "
+        "correlation is low, since all good trees must agree on the easy patients.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",
     )
@@ -100,8 +105,8 @@ def alike_and_accurate(feature_sweep):
 def why_voting_pays():
     return Seen(
         "",
-        "Hiding features makes each tree worse, but it makes the trees less alike, so more of "
-        "their mistakes are outvoted. That is why the forest holds level.",
+        "Hiding features makes each tree worse, but less like the others, so more of its mistakes "
+        "are outvoted. Voting gains less at 30, where nothing is hidden: that is plain bagging.",
     )
 
 
@@ -159,24 +164,22 @@ def _three_charts(table, added):
     return f"Three bar charts: impurity, training shuffle and held-out shuffle. {'; '.join(told)}."
 
 
+def with_decoy(decoy, train, y_train, test, y_test, seed):
+    fresh = np.random.RandomState(seed).choice(decoy, len(test))
+    train, test = train.assign(decoy=decoy), test.assign(decoy=fresh)
+    return three_measures(train, y_train, test, y_test, seed)[0]
+
+
 @figure("q4a", guess="the shuffle that a decoy fools")
-def three_importances(importances):
+def three_importances(decoy, passengers, survived, passengers_test, survived_test, SEED):
+    table = with_decoy(np.ravel(decoy), passengers, survived, passengers_test, survived_test, SEED)
     return Seen(
-        _three_charts(importances, ["decoy"]),
-        "The decoy is pure nonsense, and only the held-out shuffle puts it within luck of zero.",
+        _three_charts(table, ["decoy"]),
+        "Your decoy offers many cuts, and some look good by luck. The forest memorises with them, "
+        "which fools the training shuffle too. `age` and `fare` are flattered in the same way. And "
+        "no importance shows a cause, or its direction: only what this model leans on.",
         "training",
-    )
-
-
-@figure("q4b")
-def why_decoys_win():
-    return Seen(
-        "",
-        "A column of many values offers many cuts, and some look good by luck. The forest "
-        "memorises with them, which fools the training shuffle too. The most overrated real "
-        "column has many values, like the decoy. No importance shows a cause, or its direction: "
-        "only what this model leans on.",
-        ask="Which of the three charts would you show to a historian?",
+        "Which of the three charts would you show to a historian?",
     )
 
 

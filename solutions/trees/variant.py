@@ -57,17 +57,19 @@ class Cancer(Draw):
         data = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
         X, y, feature = data["X_train"], data["y_train"], FEATURES[self.seed % len(FEATURES)]
         flipped = np.random.RandomState(self.seed).permutation(len(y)) < round(len(y) / 10)
-        running = pd.crosstab(X[feature], y).cumsum()
+        return data | self.every_cut(X[feature], y) | {"y_noisy": y.where(~flipped, 1 - y)}
+
+    def every_cut(self, column, y):
+        running, gini = pd.crosstab(column, y).cumsum(), self.solution.gini
         values, counts = running.index.to_numpy(), running.to_numpy()
-        children = np.stack([counts[:-1], counts[-1] - counts[:-1]], axis=1).tolist()
-        one_column = {"cuts": (values[:-1] + values[1:]) / 2, "children": children}
-        return data | one_column | {"y_noisy": y.where(~flipped, 1 - y), "feature": feature}
+        splits = ((left, counts[-1] - left) for left in counts[:-1])
+        scores = [sum(side.sum() * gini(side) for side in sides) / len(y) for sides in splits]
+        cuts = (values[:-1] + values[1:]) / 2
+        return {"feature": column.name, "cuts": cuts, "cut_scores": np.round(scores, 4)}
 
     @lesson("The sweep of cuts is a clear valley, and both its ends are at the parent's Gini")
     def one_valley(self):
-        s = self.solution
-        scores = figures.weighted(s.child_ginis, s.children)
-        parent = s.gini(np.sum(s.children[0], axis=0))
+        scores, parent = self.data.cut_scores, self.solution.gini(np.bincount(self.data.y_train))
         return abs(scores[[0, -1]] - parent).max() < 0.01 and scores.min() < parent - 0.07
 
     @lesson("On flipped labels the deepest tree is perfect in training, and far worse held out")
@@ -94,7 +96,7 @@ class Cancer(Draw):
     @lesson("The forest moves by at most 2 points, and voting adds more at 1 feature than at 30")
     def forest_is_level(self):
         s = self.solution
-        return np.ptp(s.feature_sweep["forest"]) <= 0.02 and 1 < s.bagging_lift < s.diverse_lift - 1
+        return np.ptp(s.feature_sweep["forest"]) <= 0.02 and 1 < s._lifts[30] < s.voting_gain - 1
 
     @lesson("Voting adds another amount at each max_features, so a misreading cannot pass")
     def lifts_are_told_apart(self):
@@ -102,8 +104,7 @@ class Cancer(Draw):
 
     def distinct(self):
         s = self.solution
-        answers = [s.chosen_depth, s.promised_percent, s.bagging_lift, s.diverse_lift]
-        return {"the readings of the plots": answers}
+        return {"the readings of the plots": [s.chosen_depth, s.promised_percent, s.voting_gain]}
 
 
 class Titanic(Draw):
@@ -122,15 +123,7 @@ class Titanic(Draw):
         )
         names = "passengers survived passengers_test survived_test"
         data = self.split(people, table["survived"], names)
-        importances, _ = figures.three_measures(*self.with_decoy(data, 10**6), self.solution.SEED)
-        twins = self.twin_shuffles(*data.values())
-        return data | {"importances": importances.round(1), "twin_shuffles": twins}
-
-    def with_decoy(self, data, values):
-        X, y, X_test, y_test = list(data.values())[:4]
-        chance = np.random.RandomState(values)
-        X, X_test = (t.assign(decoy=chance.randint(values, size=len(t))) for t in (X, X_test))
-        return X, y, X_test, y_test
+        return data | {"twin_shuffles": self.twin_shuffles(*data.values())}
 
     def forest(self, X, y):
         return RandomForestClassifier(50, random_state=self.solution.SEED).fit(X, y)
@@ -150,38 +143,26 @@ class Titanic(Draw):
         is_lower = lost["sex"] < 0.7 * lost["sex, before the copy"]
         return is_lower and lost["sex"] + lost["sex_copy"] <= lost["sex and sex_copy"] - 2
 
-    @lesson("A decoy beats passenger class, fools the training shuffle, and is luck held out")
-    def held_out_exposes_it(self):
-        charts = self.data.importances
-        decoy = charts.loc["decoy"]
-        leads = decoy["impurity"] > charts.loc["passenger_class", "impurity"] + 2
-        return (
-            leads
-            and decoy["training"] > 4
-            and abs(decoy["held out"]) < min(1, decoy["held out luck"])
-        )
+    @lesson("By impurity a coin loses to passenger class")
+    def a_coin_loses(self):
+        gain = self.solution.importances_with(np.arange(len(self.data.survived)) % 2)
+        return gain["new_column"] < gain["passenger_class"] - 0.02
 
-    @lesson("Age or fare is the most overrated, and each misreading gives a different number")
-    def many_values_are_flattered(self):
-        s, charts = self.solution, self.data.importances
-        gaps = s._flattery.drop("decoy").sort_values(ascending=False)
-        worst = charts.loc[gaps.index[0]]
-        slips = [*gaps[1:], s._flattery["decoy"], *charts["training"], worst["held out"]]
-        slips += [worst["training"] + worst["held out"]]
-        slips += [worst["impurity"] - worst[side] for side in ("training", "held out")]
-        is_clear = (
-            gaps.iloc[0] - gaps.iloc[1] >= 1 and min(abs(np.array(slips) - s.overrated_by)) > 0.25
-        )
-        return gaps.index[0] in ("age", "fare") and is_clear
+    @lesson(
+        "A decoy of 12 values or more fools impurity and the training shuffle, as age and fare do"
+    )
+    def only_the_held_out_shuffle_is_not_fooled(self):
+        chance, rows = np.random.RandomState(0), len(self.data.survived)
+        return all(self.is_exposed(chance.randint(n, size=rows)) for n in (10**6, 12, 10**6))
 
-    @lesson("By impurity a coin loses to passenger class, and twelve random values beat it")
-    def noise_looks_important(self):
-        coin, dozen = (
-            self.solution.importances_with(self.with_decoy(vars(self.data), values)[0]["decoy"])
-            for values in (2, 12)
-        )
-        leads = [gain["new_column"] - gain["passenger_class"] for gain in (coin, dozen)]
-        return leads[0] < -0.02 and leads[1] > 0.02
+    def is_exposed(self, decoy):
+        d = self.data
+        tables = d.passengers, d.survived, d.passengers_test, d.survived_test
+        charts = figures.with_decoy(decoy, *tables, self.solution.SEED)
+        ours, flattery = charts.loc["decoy"], charts["training"] - charts["held out"]
+        leads = ours["impurity"] > charts.loc["passenger_class", "impurity"] + 2
+        is_flattered = flattery[["decoy", "age", "fare"]].min() > 4
+        return leads and is_flattered and abs(ours["held out"]) < 1.5
 
     @lesson("A blurred copy of sex outranks sex by impurity, as the sample answer says")
     def a_worse_copy_wins(self):
@@ -191,4 +172,4 @@ class Titanic(Draw):
         return gain["new_column"] > gain["sex"] + 0.02
 
     def distinct(self):
-        return {"the overrated column's points": round(self.solution.overrated_by, 1)}
+        return {"the twins' shuffles": self.data.twin_shuffles}

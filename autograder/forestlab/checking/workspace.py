@@ -222,7 +222,9 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
 
     The grader compiles cells under names like `<at cell 12>`; a kernel's names mean nothing.
     """
-    message = " ".join(str(error).split())
+    # Where a library quotes a traceback, as cross-validation does, its last line is the cause.
+    before, _, quoted = str(error).strip().partition("Traceback (most recent call last):")
+    message = " ".join((quoted.rpartition("\n")[2] or before).split())
     if isinstance(error, SystemExit):
         text = "exit() was called"
     elif isinstance(error, MemoryError):

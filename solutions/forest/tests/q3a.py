@@ -24,6 +24,11 @@ ERRORS = [
         "Did you look columns up by their positions? Square brackets on `X` want their names.",
     ),
     (
+        r"None of \[(Index\(\[)?[(\[]|unhashable type",
+        "a list in a list",
+        "Did you put a list inside another? If the names are a list already, one pair of brackets takes it.",
+    ),
+    (
         r"find_split\(\) (missing|takes|got)",
         "not two arguments",
         "Did you give `find_split` more or less than a table and its labels? It knows nothing of `k`.",

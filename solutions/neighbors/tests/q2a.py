@@ -15,7 +15,7 @@ ERRORS = [
         "no scoring is specified|intermediate steps|Last step of Pipeline|no attribute 'score'",
         "steps out of place",
         "Is the classifier the last step of the model that you score? Give the steps in the order in "
-        "which rows pass through them, with commas between, and not in a list.",
+        "which rows pass through them, with commas between, and not in a list. Each is a scaler or a classifier, never a table.",
     ),
     (
         r"make_pipeline\(\) got an unexpected",
@@ -24,9 +24,9 @@ ERRORS = [
         "with its own settings.",
     ),
     (
-        "'n_neighbors' parameter|fits failed",
-        "a step cannot be fitted",
-        "Is each step a scaler or a classifier, not a table? And does the classifier get one k at a time?",
+        "'n_neighbors' parameter",
+        "not one k",
+        "Does the classifier get one k at a time?",
     ),
     (
         r"'estimator' parameter|cross_val_score\(\) (missing|takes)|missing a required argument",
