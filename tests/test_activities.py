@@ -77,7 +77,7 @@ def test_stock_otter_gives_the_solution_full_marks(course, tmp_path):
         for row in json.loads((tmp_path / "results.json").read_bytes())["tests"]
         if "score" in row
     ]
-    assert len(rows) == 8
+    assert len(rows) == 7
     assert all(row["score"] == pytest.approx(row["max_score"]) == 1 for row in rows)
 
 
@@ -138,7 +138,7 @@ def test_a_slow_honest_answer_on_half_a_cpu(course, workers, tmp_path):
     """A rival on the worker's one core takes half of it."""
     solution = Notebook(course / "private/forest-A1/solution.ipynb")
     slow = "import time\n_end = time.process_time() + 18\nwhile time.process_time() < _end: pass"
-    solution.atop("q2a", f"exec({slow!r})").save(tmp_path / "x.ipynb")
+    solution.atop("q1a", f"exec({slow!r})").save(tmp_path / "x.ipynb")
     bundle = Bundle.read(course / "private/forest-A1/autograder.zip")
     nursery = psutil.Process(workers.nursery.pid)
     cores = nursery.cpu_affinity()

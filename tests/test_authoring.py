@@ -195,3 +195,11 @@ def test_a_row_that_is_not_data_is_named(tmp_path, last_row, message):
     (tmp_path / "t.csv").write_text(rows + last_row)
     with pytest.raises(UserError, match=message):
         read_table(tmp_path / "t.csv", {})
+
+
+def test_given_code_can_be_folded(spoil, tmp_path):
+    spoil("activity.py", "# %%\nimport numpy", '# %% tags=["folded"]\n# Run this.\nimport numpy')
+    forestlab("build", "--section", "A1", cwd=tmp_path)
+    cells = json.loads((tmp_path / "notebooks/spread-A1.ipynb").read_bytes())["cells"]
+    folded = [cell["source"][0] for cell in cells if cell["metadata"].get("cellView") == "form"]
+    assert folded[1:] == ["#@title Run this.\n"]

@@ -11,7 +11,9 @@ from filelock import FileLock
 
 from classes import book, pack, run, table
 from forestlab.classroom.adjustments import read_adjustments, read_time
+from forestlab.classroom.canvas import final_total
 from forestlab.errors import UserError
+from forestlab.grading.results import Status
 from helpers import Notebook, forestlab
 
 HEADER = "student,total,due,reason\n"
@@ -49,6 +51,8 @@ def test_adjustments_outlast_regrades_and_changes_are_listed(with_roster, upload
     marks = book(out, "total", "earned", "late", "adjustment")
     assert marks["Marsh, Zoë"] == ("2.5", "4", "no", "Copied q2")
     assert marks["Okafor, Tunde"] == ("4", "4", "no", "Ill")
+    assert book(out, "total", "set_total")["Marsh, Zoë"] == ("2.5", "2.5")
+    assert book(out, "total", "set_total")["Okafor, Tunde"] == ("4", "")
     assert marks["Sato, Mei"] == ("4", "", "", "Excused")
     assert [row["Means and spreads"] for row in table(out / "canvas.csv")][1:] == ["2.5", "4", "4"]
     assert (out / "adjustments.csv").read_text() == HEADER + rows
@@ -153,3 +157,9 @@ def test_a_term(with_roster, uploads, tmp_path):
     shutil.copy(tmp_path / "two/adjustments.csv", tmp_path / "one")
     assert "has changed since that folder was graded" in join(ok=False)
     assert "is not the --out" in forestlab("gradebook", tmp_path, "--out", "x.csv", ok=False).stderr
+
+
+@pytest.mark.parametrize(("set_total", "final"), [("", ""), ("0", "0")])
+def test_a_total_that_staff_set_is_final_even_where_the_grader_failed(set_total, final):
+    line = {"total": "0", "earned": "0", "set_total": set_total, "status": Status.FAULT}
+    assert final_total(line) == final

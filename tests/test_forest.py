@@ -22,7 +22,7 @@ def solved(**data):
 
 
 def test_the_best_cut_of_the_loans():
-    assert solved().best_split(INCOMES, DEFAULTED) == ("income", 97.5)
+    assert solved().find_split(INCOMES, DEFAULTED) == ("income", 97.5)
     assert FIGURES["cut_scores"](INCOMES["income"], DEFAULTED).min() == pytest.approx(0.3)
 
 
@@ -41,6 +41,17 @@ def test_no_tree_is_counted_as_agreeing_with_itself():
     assert FIGURES["agreement"](np.array([[0, 1, 1, 0], [0, 1, 0, 0]])) == pytest.approx(0.75)
 
 
-def test_feature_sampling_offers_the_start_of_the_shuffle():
-    loans = pd.DataFrame(columns=["home_owner", "marital_status", "income"])
-    assert solved().columns_on_offer(loans, [2, 0, 1], 2) == {"income", "home_owner"}
+@pytest.mark.parametrize(
+    ("order", "k", "column"),
+    [([1, 0], 1, "home_owner"), ([1, 0], 2, "income"), ([0, 1], 1, "income")],
+)
+def test_feature_sampling_searches_the_start_of_the_shuffle(order, k, column):
+    loans = INCOMES.assign(home_owner=[1, 0, 0, 1, 0, 0, 1, 0, 0, 0])
+    assert solved().sampled_split(loans, DEFAULTED, order, k)[0] == column
+
+
+def test_the_order_of_the_columns_breaks_no_tie():
+    twins, solution = INCOMES.assign(pay=INCOMES["income"]), solved()
+    assert solution.find_split(twins, DEFAULTED) == solution.find_split(
+        twins.iloc[:, ::-1], DEFAULTED
+    )

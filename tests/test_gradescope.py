@@ -96,7 +96,7 @@ def container(course, python313, tmp_path_factory):
     Path(shutil.copy(made.home / "source/run_autograder", made.home)).chmod(0o755)
     output, status = made.run("bash source/setup.sh")
     assert status == 0, output
-    assert "the trees-A1 solution scores 8 of 8" in output
+    assert "the trees-A1 solution scores 7 of 7" in output
     return made
 
 
@@ -114,7 +114,7 @@ def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution, cou
     solution.replace("max_features=max_features,", "n_jobs=-1, max_features=max_features,")
     results = container.grade(solution)
     overview, reference = results["output"].split("\n\n")
-    assert (results["score"], overview) == (8, "Graded upload.ipynb as trees-A1.")
+    assert (results["score"], overview) == (7, "Graded upload.ipynb as trees-A1.")
     assert Bundle.read(course / "private/trees-A1/autograder.zip").digest in reference
 
 
@@ -142,7 +142,7 @@ def test_the_worker_reaches_neither_source_nor_results(container, course):
 
 
 def test_a_killed_grader_leaves_the_marks_so_far(container, solution):
-    container.hand_in(solution.after("q1c", "while True: pass"))
+    container.hand_in(solution.after("q2a", "while True: pass"))
     process = container.start("exec ./run_autograder")
     for _ in range(600):
         time.sleep(0.1)
@@ -156,7 +156,7 @@ def test_a_killed_grader_leaves_the_marks_so_far(container, solution):
 
 def test_set_up_fails_loudly_if_the_solution_loses_marks(container):
     path = container.home / "source/solutions/trees-A1.ipynb"
-    Notebook(path).answer("q3b", "bagging_lift = diverse_lift = 0").save(path)
+    Notebook(path).answer("q3b", "voting_gain = 0").save(path)
     last = (container.home / "source/setup.sh").read_text().strip().split("\n")[-1]
     output, status = container.run(f"cd source; python=/opt/forestlab/venv/bin/python; {last}")
     assert status == 1

@@ -122,3 +122,22 @@ def test_the_trail_keeps_tries_and_first_guesses_and_no_wrong_code(at_kernel, so
     assert tries == [("not yet", "the sum"), ("correct", "")]
     assert trail["predictions"] == {"wider": "yes"}
     assert set(trail) == {"run", "tries", "predictions"}
+
+
+def test_a_word_typed_without_quotes(at):
+    assert "That needs quotes" in at.run("guess = upwards")
+    assert "quotes" not in at.run("def f(): return upwards\nf()")
+
+
+@pytest.mark.parametrize("rounding", ["math.floor", "math.ceil"])
+def test_a_number_rounded_too_far_either_way(at, rounding):
+    at.answer("q1", f"import math\ntotal = {rounding}(100 * total) / 100")
+    assert "Keep more decimals" in at.check("q1")
+
+
+def test_the_cause_is_taken_from_a_quoted_traceback(at):
+    fit = "cross_val_score(KNeighborsClassifier(-1), [[0], [1]] * 5, [0, 1] * 5)"
+    at.run("from sklearn.model_selection import *\nfrom sklearn.neighbors import *")
+    at.answer("q2", f"def mean(numbers): return {fit}")
+    said = at.check("q2")
+    assert "The 'n_neighbors' parameter" in said and "fits failed" not in said

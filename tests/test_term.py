@@ -60,10 +60,10 @@ def test_a_term(tmp_path):
     )
     assert first and second and first + second == whole
     bare, scaffolded = (
-        Notebook(course / f"notebooks/{name}.ipynb").answer_cell("q1b")["source"]
+        Notebook(course / f"notebooks/{name}.ipynb").answer_cell("q1a")["source"]
         for name in ("trees-honours-H1", "trees-class-A1")
     )
-    assert "for counts in" in scaffolded and "for counts in" not in bare
+    assert "shares = " in scaffolded and "shares = " not in bare
     make_up = grade("trees-home", hand_in("trees-home-MK1"))
     assert lost(make_up) == [] and "make-up" in flags(make_up)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from forestlab.authoring.solution import Solution, lines_of
 from forestlab.authoring.source import read_activity
 from helpers import REPOSITORY
 
@@ -13,10 +14,10 @@ FOLDER = REPOSITORY / "solutions/trees"
 
 
 def test_the_worked_node():
-    exec(read_activity(FOLDER).answer_cell("q1b").solution, names := {"np": np})
-    splits = [[40, 60]], [[30, 10]], [[10, 50]], [[30, 10], [10, 50]], [[20, 30], [20, 30]]
-    values = list(map(names["weighted_gini"], splits))
-    assert values == pytest.approx([0.48, 0.375, 0.2778, 0.3167, 0.48], abs=5e-5)
+    node = {"parent": [40, 60], "left": [30, 10], "right": [10, 50]}
+    solution = Solution(lines_of(read_activity(FOLDER).source), lambda: node, {})
+    assert list(map(solution.gini, node.values())) == pytest.approx([0.48, 0.375, 0.2778], abs=5e-5)
+    assert (solution.split_gini, solution.gini_gain) == pytest.approx((0.3167, 0.1633), abs=5e-5)
 
 
 def test_the_loans():

@@ -194,9 +194,10 @@ show.bags_and_votes()
 # Trees that are alike make the same mistakes, and no vote can mend those. So a **random forest** adds
 # **feature sampling** to bagging: every split may use only `k` columns, picked afresh at random.
 #
-# ### q3a. A split with blinkers on
+# ### q3a. A split on a few columns
 #
-# We do the shuffling. Get the search `find_split(X, y)` to obey it, without changing `find_split`.
+# We shuffle the columns, and the first `k` are on offer. Keep the search `find_split(X, y)` to those,
+# without changing `find_split`.
 #
 # *Syntax:* `X.columns` has the columns' names, and `X[names]` keeps a list of them.
 

@@ -186,7 +186,7 @@ def first_questions(first_splits, people_train, survived_train):
     return Seen(
         f"Trees that start with each column, in plain bagging and with two on offer: {'; '.join(told)}.",
         "Bags alone do not shake a strong column: every bagged tree starts the same way. With "
-        "feature sampling, `female` is on offer only two times in six, so others get a turn.",
+        "feature sampling, `female` is on offer only about two times in six, so others get a turn.",
         float(counts.loc["female", "Two on offer"]),
         "Why shuffle again at every split, and not once for each tree?",
     )
@@ -202,7 +202,7 @@ def from_scratch(one_tree, plain_bagging, random_forest, new_diagnoses):
     for row, score in enumerate(scores):
         label(ax, f"{score:.1f}", (score, row), 9)
     ax.set_yticks(range(3), scores.index)
-    ax.set(xlabel="Held-out accuracy (%). Whiskers: how far luck can move it.", ylim=(2.5, -0.7))
+    ax.set(xlabel="Held-out accuracy (%). Whiskers: typical luck of the test.", ylim=(2.5, -0.7))
     return Seen(
         "Held-out accuracy: " + "; ".join(f"{n}: {v:.1f}%" for n, v in scores.items()) + ".",
         "That is a whole random forest, and it beats a single tree. Here the vote does the work. "

@@ -141,7 +141,7 @@ class Titanic(Draw):
     def sampling_gives_others_a_turn(self):
         counts = figures.first_columns(self.solution.first_splits, *self.training)
         plain, sampled = counts.loc["female"]
-        return plain == 100 and 26 <= sampled <= 40
+        return plain == 100 and 30 <= sampled <= 36
 
     def facts(self):
         cuts = self.data.cut_backs

@@ -201,6 +201,12 @@ show.every_rule()
 # Who will survive the Titanic? Here is what was known **at boarding** of 1,043 passengers (Harrell and
 # Cason, Vanderbilt). A colleague adds six lettered columns from an archive that has lost their names,
 # and a shallow tree's cross-validated accuracy jumps to {{ archive_accuracy }}.
+#
+# **Predict:** some of those columns cheat. Without them, what percentage will the tree get right?
+
+# %%
+guess = 90  # SOLUTION
+grader.predict("the tree's honest accuracy", guess)
 
 # %%
 people, archive, survived = grader.load("people", "archive", "survived")
@@ -219,8 +225,9 @@ everything.head(3)
 # %% [markdown]
 # ### q4a. Find the leak
 #
-# A **leak** is a column that could only be filled in once the outcome was known. The archive has at
-# least one. Design your own experiments with `accuracy_with`, and list all the leaks' letters, each in quotes.
+# A **leak** is a column that could only be filled in once the outcome was known, so it predicts too
+# well. The archive has at least one. Design your own experiments with `accuracy_with`, and list all
+# the leaks' letters, each in quotes.
 
 # %%
 # Try your experiments here.
@@ -238,7 +245,7 @@ show.one_question_each()
 # ## Part 5. Break k-NN your own way (10 minutes, for participation)
 #
 # A **forest** is many decision trees that vote. Change the tumour data so that scaled 5-NN and a
-# forest lose different amounts of held-out accuracy. You might flip some training labels (they are 0 or 1), or type absurd
+# forest lose different amounts of held-out accuracy. You might flip some training labels (0 is malignant), or type absurd
 # values into one row. An honest surprise is worth as much as a success.
 #
 # **Our change and what we predict, in a sentence:**
@@ -253,7 +260,7 @@ my_train, my_labels, my_test = grader.load("X_train", "y_train", "X_test")  # my
 
 # Put your change in place of the dots. For example:
 # my_labels.iloc[:80] = 1 - my_labels.iloc[:80]
-# my_train.iloc[0, 2:] = 1e6
+# my_train.iloc[0] = 1e6
 # BEGIN SOLUTION
 for table in (my_train, my_test):
     for copy in range(60):

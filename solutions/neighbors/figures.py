@@ -98,7 +98,8 @@ def k_curves(k_scores, her_scores, KS, X_train, y_train):
     paper = {"fc": "white", "ec": "none", "pad": 0.5}
     for place, score in enumerate(fair):
         at = place, max(score, hers[place])
-        label(ax, f"{score:.1f}", at, 9, size=10, color=BLUE, bbox=paper)
+        lift = -16 if place == places[-1] else 9  # the line falls steeply to the last one
+        label(ax, f"{score:.1f}", at, lift, size=10, color=BLUE, bbox=paper)
     ax.set(xlabel="k, the number of neighbors", ylabel="Cross-validated accuracy (%)")
     ax.set_xticks(places, KS)
     ax.margins(x=0.06, y=0.12)
@@ -218,8 +219,8 @@ def every_rule(rule_mistakes):
     )
 
 
-@figure("q4a")
-def one_question_each(one_split_scores, survived):
+@figure("q4a", guess="the tree's honest accuracy")
+def one_question_each(one_split_scores, honest_accuracy, survived):
     _, ax = panels(size=(6, 4.8))
     scores, base = one_split_scores.sort_values(), 100 * (1 - survived.mean())
     bars = ax.barh(scores.index, scores, color=BLUE)
@@ -233,9 +234,10 @@ def one_question_each(one_split_scores, survived):
     return Seen(
         "One split scores " + "; ".join(f"{name}: {v:.1f}" for name, v in scores.items()) + ".",
         "Here are the real names. The lifeboat records were written after the sinking, and without "
-        "both the tree scores about 80%. Cross-validation cannot catch a leak, as it is in every "
+        f"both the tree scores {honest_accuracy}%. Cross-validation cannot catch a leak, as it is in every "
         "fold. Ask whether you would know each column when you need the prediction.",
-        ask="Which column of a hospital's records could leak a diagnosis?",
+        honest_accuracy,
+        "Which column of a hospital's records could leak a diagnosis?",
     )
 
 
@@ -346,12 +348,12 @@ def voting_results(X_train, y_train, X_test, y_test):
 @figure()
 def other_votes(X_train, y_train, X_test, y_test):
     tied, scores = voting_results(X_train, y_train, X_test, y_test)
-    few, many = (f"{scores[k, 'uniform']:.1f}% to {scores[k, 'distance']:.1f}%" for k in (5, 201))
+    many = f"{scores[201, 'uniform']:.1f}% to {scores[201, 'distance']:.1f}%"
     return Seen(
         "",
         f"At k = 4, {len(tied)} held-out votes are tied, and all go to malignant, only because it is "
-        "class 0. With two classes, an odd k cannot tie. Distance weights take held-out accuracy "
-        f"from {few} at k = 5, and from {many} at k = 201, where they quieten far-off voters.",
+        "class 0. With two classes, an odd k cannot tie. At k = 5, distance weights change "
+        f"held-out accuracy by a patient at most. At k = 201 they quieten far-off voters, and lift it from {many}.",
     )
 
 

@@ -204,14 +204,19 @@ class Titanic(Draw):
         ).astype("int64")
         # Each section has its own letters, as six give only 15 answers.
         letters = sorted(chance.permutation(list("ABCDEFGHJKLMNPRSTUVW"))[:6].tolist())
-        archive = found.iloc[:, chance.permutation(6)].set_axis(letters, axis=1)
+        names = [letters[at] for at in chance.permutation(6).argsort()]
+        archive = found.set_axis(names, axis=1)[letters]
         stump, y = DecisionTreeClassifier(max_depth=1), table["survived"]
         alone = {
             name: 100 * cross_val_score(stump, column.to_numpy()[:, None], y.to_numpy()).mean()
             for name, column in people.join(found).items()
         }
         scores = pd.Series(alone).round(1)
-        return {"people": people, "archive": archive, "survived": y, "one_split_scores": scores}
+        fair = people.join(archive.drop(columns=names[4:])).sort_index(axis=1)
+        tree = DecisionTreeClassifier(max_depth=4, random_state=self.solution.SEED)
+        honest = round(100 * float(cross_val_score(tree, fair, y).mean()), 1)
+        results = {"one_split_scores": scores, "honest_accuracy": honest}
+        return {"people": people, "archive": archive, "survived": y, **results}
 
     @cached_property
     def archive_accuracy(self):
@@ -222,11 +227,6 @@ class Titanic(Draw):
         scores, boats = self.data.one_split_scores, ["in a lifeboat", "which lifeboat"]
         is_plain = scores[boats].min() > 96 and scores.drop(boats).max() < 80
         return is_plain and len(self.solution.leaks) == 2 and self.archive_accuracy > 95
-
-    @lesson("Without the leaks the tree scores about 80%")
-    def honest_accuracy(self):
-        s = self.solution
-        return abs(s.accuracy_with(list(s.everything.drop(columns=s.leaks))) - 80) < 2
 
     @lesson("The full tree is last by 0.05, and the other three lie within their typical spread")
     def no_clear_winner(self):

@@ -126,8 +126,8 @@ show.depth_curves()
 # %% [markdown]
 # ### q2b. What do you tell the hospital?
 #
-# You must hand over one of these trees, with a fair estimate of its accuracy on new patients. Rows
-# that helped to choose a model can no longer test it fairly.
+# From the plot, hand over one of these trees, with a fair estimate of its accuracy on new patients.
+# Rows that helped to choose a model can no longer test it fairly.
 #
 # - `chosen_depth`: which depth do you choose?
 # - `promised_percent`: what accuracy do you report, as a percentage with one decimal?
@@ -209,7 +209,7 @@ show.alike_and_accurate()
 # ### q3b. What does voting add?
 #
 # Find the forest whose trees are least alike. How many percentage points does it gain by voting,
-# over asking one of its trees? Give one decimal.
+# over its average tree? Give one decimal.
 
 # %%
 # BEGIN SOLUTION NO PROMPT
@@ -274,7 +274,7 @@ show.three_importances()
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
 # Add a new column that makes one of the three charts mislead in another way. What would a
-# copy of a column do, or a worse one? An honest surprise is worth as much as a success.
+# blurred or a rounded copy of a column do? An honest surprise is worth as much as a success.
 #
 # **Our trick and what we predict, in a sentence:**
 #
@@ -287,7 +287,7 @@ show.three_importances()
 my_train, my_test = grader.load("passengers", "passengers_test")
 rng = np.random.default_rng(SEED)
 
-for table in (my_train, my_test):
+for table in (my_train, my_test):  # both need the new column
     # For example: table["rough_age"] = table["age"] // 30
     # BEGIN SOLUTION
     table["blurred_sex"] = table["sex"] + rng.normal(0, 0.1, len(table))

@@ -99,7 +99,7 @@ ATTEMPTS = [
     Right("q2a", "an array", edit(returns="np.array([train_scores, test_scores])")),
 
     Mistake("q2b", "depth chosen on the held-out rows", edit(chosen_depth="DEPTHS[np.argmax(noisy_curve[1])]"),
-        "Did you take the held-out curve's peak? Then those rows could no longer test your choice."),
+        "Did you take the held-out curve's peak? Then those rows could no longer test your choice, and no others have correct labels."),
     Mistake("q2b", "depth chosen on the training rows", edit(chosen_depth="DEPTHS[np.argmax(noisy_curve[0])]"),
         "Did you go by training accuracy? That rewards memorising."),
     Mistake("q2b", "the deepest tree", edit(chosen_depth="DEPTHS[-1]"),

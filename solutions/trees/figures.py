@@ -58,6 +58,7 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
         ax.set_ylabel("Accuracy (%)")
         ax.margins(x=0.06, y=0.3)
         ax.legend(frameon=False, loc="upper left" if ax is top else "upper right", ncols=2)
+    top.set_yticks([tick for tick in top.get_yticks() if top.get_ylim()[0] <= tick <= 100])
     bottom.set_xticks(places, DEPTHS)
     bottom.set_xlabel("Maximum depth")
     rows = (f"{d}: {t:.1f}, {f:.1f}" for d, t, f in zip(DEPTHS, test, folds, strict=True))

@@ -23,23 +23,26 @@ class Constants(Draw):
 
 
 class Counts(Draw):
-    """The hand calculation: 100 rows, in numbers that are kind to a pencil."""
+    """The hand calculation: 100 rows, and each child's shares in tenths, to be kind to a pencil."""
 
     tries = 3000  # each costs microseconds
 
     def draw(self):
         chance = np.random.RandomState(self.seed)
-        size = int(chance.choice([20, 25, 30, 40]))
-        first, second = int(chance.randint(1, size)), int(chance.randint(1, 100 - size))
+        size = int(chance.choice([20, 30, 40, 60, 70, 80]))
+        first, second = (rows * int(chance.randint(1, 10)) // 10 for rows in (size, 100 - size))
         left, right = [first, size - first], [second, 100 - size - second]
         return {"parent": [first + second, 100 - first - second], "left": left, "right": right}
 
     @lesson("The hand split has a clear gain, and each common slip gives a different number")
     def slips_are_told_apart(self):
-        s = self.solution
-        _, left, right = s._gini
-        slips = [s.split_gini, left + right - s.split_gini, (left + right) / 2, left + right]
-        return s.gini_gain > 0.04 and all_apart([*slips, s.gini_gain], 0.01)
+        s, d = self.solution, self.data
+        parent, left, right = s._gini
+        weights = np.array([sum(d.left), sum(d.right)]) / 100
+        slips = [left + right - s.split_gini, (left + right) / 2, left + right, left, right, parent]
+        slips += [1 - s.split_gini, np.dot(d.parent, [left, right]) / 100, weights[0] * left]
+        slips += [weights @ [left, parent]]
+        return s.gini_gain > 0.04 and all_apart([*slips, s.split_gini, s.gini_gain], 0.005)
 
     def distinct(self):
         return {"the hand calculation's counts": [self.data.left, self.data.right]}
@@ -153,7 +156,8 @@ class Titanic(Draw):
     )
     def only_the_held_out_shuffle_is_not_fooled(self):
         chance, rows = np.random.RandomState(0), len(self.data.survived)
-        return all(self.is_exposed(chance.randint(n, size=rows)) for n in (10**6, 12, 10**6))
+        decoys = self.solution.decoy, chance.randint(12, size=rows), chance.rand(rows)
+        return all(map(self.is_exposed, decoys))
 
     def is_exposed(self, decoy):
         d = self.data

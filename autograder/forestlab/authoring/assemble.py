@@ -76,7 +76,7 @@ def _cell(
     metadata = {"forestlab": cell.written} if cell.written else {}
     if cell.is_code and "folded" in cell.tags and not cell.blocks:
         # Each shows only the first line: Jupyter any, and Colab one that is a title.
-        return new_code_cell(re.sub(r"\A# ?", "#@title ", text), metadata=FOLDED)
+        return new_code_cell(re.sub(r"\A# ?(@title ?)?", "#@title ", text), metadata=FOLDED)
     if cell.is_code:
         return new_code_cell(text, metadata={"tags": [ANSWER_TAG]} if cell.answers else metadata)
 

@@ -19,6 +19,7 @@ RAISED = "an error in the answer"
 ALTERED = "changed its input"
 NAME_REUSED = "a function's name reused"
 ROUNDING = 0.051  # what rounding to one place can move a number by
+SHORT = 60  # characters
 FAMILIAR = [
     (
         "NotFittedError",
@@ -100,8 +101,10 @@ def what_it_gave(call: Call) -> str:
         found = difference(conform(got, call.want), call.want, call.tolerance)
     except WrongForm as problem:
         part = name_part(call.function.source, problem.where)
-        whole = "In all, it" if part else "It"
-        return f"{call.slot.shown} gave {problem}{part}. {whole} should give {preview(call.want)}."
+        seen, whole = f"{call.slot.shown} gave {problem}{part}.", preview(call.want)
+        if part and len(whole) > SHORT:  # the part says enough, and the advice must not be buried
+            return seen
+        return f"{seen} {'In all, it' if part else 'It'} should give {whole}."
     assert found is not None
     digits = 4 if preview(found.got) != preview(found.want) else 8
     part = name_part(call.function.source, found.where)

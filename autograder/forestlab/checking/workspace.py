@@ -223,14 +223,14 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
     The grader compiles cells under names like `<at cell 12>`; a kernel's names mean nothing.
     """
     # Where a library quotes a traceback, as cross-validation does, its last line is the cause.
-    before, _, quoted = str(error).strip().partition("Traceback (most recent call last):")
-    message = " ".join((quoted.rpartition("\n")[2] or before).split())
+    quoted = str(error).strip().partition("Traceback (most recent call last):")[2]
+    message = quoted.rpartition("\n")[2] or f"{type(error).__name__}: {error}"
     if isinstance(error, SystemExit):
         text = "exit() was called"
     elif isinstance(error, MemoryError):
         text = "MemoryError: it ran out of memory"
     else:
-        text = f"{type(error).__name__}: {message[:300]}".removesuffix(": ")
+        text = " ".join(message.split())[:320].removesuffix(":")
     own = [
         (frame.f_code, line)
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..grading.results import Status
 from .gradebook import Cell, Line, to_csv
 
+NO_ID = "no Canvas id is known for certain"
 NOT_FINAL = [status for status in Status if not status.is_final]
 
 
 def final_total(line: Line) -> str:
     """Empty where there is none. A total that staff have set is final."""
-    is_set = line["total"] != line.get("earned", line["total"])
-    return line["total"] if is_set or line.get("status") not in NOT_FINAL else ""
+    return line["total"] if line.get("set_total") or line.get("status") not in NOT_FINAL else ""
 
 
 def left_out(line: Line) -> str:
     """Why a student has no mark in the import; empty if they have one."""
     if not final_total(line):
         return "the score is not final" if line["total"] else "no upload"
-    return "" if line["canvas_id"] else "no Canvas id is known for certain"
+    return "" if line["canvas_id"] else NO_ID
 
 
 def canvas_import(

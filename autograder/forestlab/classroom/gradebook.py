@@ -20,7 +20,8 @@ def gradebook(bundle: Bundle, records: list[Record], feedback: dict[str, str]) -
     """By each record's key. `feedback` has each upload's file, by label."""
     asks = any(variant.has_open_part for variant in bundle.variants.values())
     header = [*WHO, *(question.name for question in bundle.questions), "total"]
-    header += ["earned", "adjustment", *["participation"] * asks, "late", "status", *ABOUT]
+    header += ["earned", "set_total", "adjustment", *["participation"] * asks]
+    header += ["late", "status", *ABOUT]
     rows = ((record.key, _row(record, feedback)) for record in records)
     return {key: {column: _text(row.get(column)) for column in header} for key, row in rows}
 
@@ -28,6 +29,7 @@ def gradebook(bundle: Bundle, records: list[Record], feedback: dict[str, str]) -
 def _row(record: Record, feedback: dict[str, str]) -> dict[str, Cell]:
     row = vars(record.student) | {"name": record.name, "section": record.section}
     row |= {"total": record.total, "adjustment": " ".join(record.reasons), "due": record.due}
+    row |= {"set_total": record.set_total}
     if (graded := record.graded) is None:
         return row | {"status": NO_UPLOAD, "notes": " ".join(record.notes)}
     upload = graded.upload
@@ -83,7 +85,7 @@ def changes(before: dict[str, Line], after: dict[str, Line]) -> list[str]:
             what = [
                 f"{column} {old[column] or 'empty'} -> {new[column] or 'empty'}"
                 for column in moved
-                if column not in ("total", "earned") and old[column] and old["total"]
+                if column not in ("total", "earned", "set_total") and old[column] and old["total"]
             ]
             what += [f"adjusted: {new['adjustment']}"] * (
                 "adjustment" in moved and bool(new["adjustment"])

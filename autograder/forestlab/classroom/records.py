@@ -107,8 +107,7 @@ def make_records(uploads: list[Graded], roster: Roster) -> list[Record]:
                 known.add(stand_in := replace(row, section=key))  # never equal to a namesake
                 records[stand_in] = by_key[key]
             record = by_key[key]
-            has = {field: value for field, value in vars(record.student).items() if value}
-            record.student = replace(person, **has)
+            record.student = record.student.filled_from(person)
             if key not in graded.group:
                 record.own.append(graded)
             graded.group.add(key)

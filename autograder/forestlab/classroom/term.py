@@ -9,7 +9,7 @@ from rich.console import Console
 from ..errors import UserError
 from ..grading.roster import Roster, Student
 from . import adjustments
-from .canvas import canvas_import, final_total
+from .canvas import NO_ID, canvas_import, final_total
 from .gradebook import WHO, Cell, Line, to_csv
 from .state import GRADEBOOK, STATE_FILE, Remembered, digest, read_state
 from .store import move_aside
@@ -95,9 +95,9 @@ def _people(states: dict[Path, Remembered]) -> list[_Person]:
             one = people.get(id(known.find(student if is_only_one else replace(student, name=""))))
             if not one or folder in one.folders:
                 one = _Person(student)
-            has = {column: value for column, value in vars(one.student).items() if value}
-            if one.student is student or replace(student, **has) != one.student:
-                one.student = replace(student, **has)
+            fuller = one.student.filled_from(student)
+            if one.student is student or fuller != one.student:
+                one.student = fuller
                 known.add(one.student)
                 people[id(one.student)] = one
             one.folders.add(folder)
@@ -114,7 +114,7 @@ def _people(states: dict[Path, Remembered]) -> list[_Person]:
 
 def _left_out(one: _Person, states: list[Remembered], with_blanks: bool) -> str:
     if not one.student.canvas_id:
-        return "no Canvas id is known for certain"
+        return NO_ID
     if not any(one.mark(state.title) for state in states):
         return "no mark"
     ending = f"-{one.student.section}"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 IDENTIFIERS = ("canvas_id", "email", "sid")  # surest first
 
@@ -27,6 +27,10 @@ class Student:
     @property
     def logins(self) -> set[str]:
         return {self.login.casefold(), self.email.casefold().partition("@")[0]} - {""}
+
+    def filled_from(self, other: "Student") -> "Student":
+        """With what only the other knows."""
+        return replace(other, **{field: value for field, value in vars(self).items() if value})
 
     def identifiers(self) -> dict[str, str]:
         """Those that are known, in a form to compare."""

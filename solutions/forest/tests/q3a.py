@@ -1,4 +1,4 @@
-"""A split with blinkers on"""
+"""A split on a few columns"""
 
 hints = [
     "`find_split` searches every column of the table that it is given. So what should you give it?",

@@ -55,7 +55,7 @@ def your_column(env):
     expect_that(
         gain["decoy"] > gain["passenger_class"],
         f"`decoy` has an importance of {gain['decoy']:.3f}, and `passenger_class` {gain['passenger_class']:.3f}.",
-        f"It has {column.nunique()} different values. How many cuts does that offer a tree?"
+        f"It has {column.nunique()} different values. How many cuts does that offer a tree, however large they are?"
         if column.value_counts().max() < len(X) * 0.7
         else "Most passengers share one value in it. Can any cut part them?",
         "too few cuts",
