@@ -245,8 +245,8 @@ show.one_question_each()
 # ## Part 5. Break k-NN your own way (10 minutes, for participation)
 #
 # A **forest** is many decision trees that vote. Change the tumour data so that scaled 5-NN and a
-# forest lose different amounts of held-out accuracy. You might flip some training labels (0 is malignant), or type absurd
-# values into one row. An honest surprise is worth as much as a success.
+# forest lose different amounts of held-out accuracy. You might flip some training labels (0 is
+# malignant), or type absurd values into one row. An honest surprise is worth as much as a success.
 #
 # **Our change and what we predict, in a sentence:**
 #

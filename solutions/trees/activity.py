@@ -7,8 +7,8 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # Growing and breaking decision trees
 #
 # How does a tree pick its questions, and when should you distrust it? Work in a group of two or
-# three, at one screen, and swap the typist at each part. If a question has you stuck, its last
-# hint says how to go on without it.
+# three, at one screen, and swap the typist at each part. If a question has you stuck, its last hint
+# says how to go on without it.
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
@@ -273,8 +273,8 @@ show.three_importances()
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
-# Add a new column that makes one of the three charts mislead in another way. What would a
-# blurred or a rounded copy of a column do? An honest surprise is worth as much as a success.
+# Add a new column that makes one of the three charts mislead in another way. What would a blurred
+# or a rounded copy of a column do? An honest surprise is worth as much as a success.
 #
 # **Our trick and what we predict, in a sentence:**
 #

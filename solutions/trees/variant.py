@@ -54,7 +54,7 @@ class Counts(Draw):
 
 
 class Cancer(Draw):
-    tries = 600  # about one seed in 25 shows every lesson
+    tries = 600  # about one seed in 12 shows every lesson
 
     def draw(self):
         data = self.split(*load_breast_cancer(return_X_y=True, as_frame=True))
