@@ -137,7 +137,8 @@ def test_a_number_rounded_too_far_either_way(at, rounding):
 
 def test_the_cause_is_taken_from_a_quoted_traceback(at):
     fit = "cross_val_score(KNeighborsClassifier(-1), [[0], [1]] * 5, [0, 1] * 5)"
-    at.run("from sklearn.model_selection import *\nfrom sklearn.neighbors import *")
+    at.run("from sklearn.model_selection import cross_val_score")
+    at.run("from sklearn.neighbors import KNeighborsClassifier")
     at.answer("q2", f"def mean(numbers): return {fit}")
     said = at.check("q2")
     assert "The 'n_neighbors' parameter" in said and "fits failed" not in said
