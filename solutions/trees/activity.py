@@ -176,7 +176,8 @@ grader.check("q3a")
 # %% [markdown]
 # Now sweep `max_features`, with correct labels.
 #
-# **Predict:** from all 30 features down to just 1, what will the forest's accuracy do?
+# **Predict:** from all 30 features down to just 1, will the forest's accuracy "fall a lot",
+# "barely move" or "rise a lot"?
 
 # %%
 guess = "fall a lot"  # SOLUTION
@@ -261,7 +262,7 @@ grader.check("q4a")
 # **Permutation importance** is another measure: the accuracy that a forest loses when one column is
 # shuffled. You can shuffle it in the training rows, or in passengers that were held out.
 #
-# **Predict:** which kind of shuffle will your decoy fool?
+# **Predict:** which shuffle will your decoy fool: "training", "held-out", "both" or "neither"?
 
 # %%
 guess = "neither"  # SOLUTION
