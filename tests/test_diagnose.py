@@ -24,6 +24,8 @@ from forestlab.checking.workspace import Workspace
         ("for n in x:\n        return n", "return inside the loop", "Move it left"),
         ("return np.random.rand()", "unseeded randomness", "seed"),
         ("return round(sum(x) / len(x) + 0.01, 2)", "rounded", "without rounding"),
+        ("return 1 if np.array(x) > 2 else 0", "an if on an array", "one True or False"),
+        ("return sorted([np.array(x)] * 2)", "an error in the answer", ""),
         ("return x[9]", "an error in the answer", ""),
         ("return max(x)", "a shadowed builtin", "run `del max`"),
         ("return min(x)", "", ""),

@@ -30,7 +30,7 @@ DEPTH = 3
 def find_split(X, y):
     """The best (column, threshold). None if the rows have one class, or no column parts them."""
     if not isinstance(X, pd.DataFrame):
-        raise ValueError("find_split needs a DataFrame first")
+        raise ValueError("find_split needs a DataFrame as its first argument")
     if len(X) != len(y):
         raise ValueError("find_split needs as many labels as rows")
     if X.empty or len(set(y)) == 1:
@@ -92,8 +92,8 @@ def grow(X, y, depth):
     Where the depth has run out, or no split is found, it is the leaf that `commonest` gives.
     """
     split = find_split(X, y)
-    stop = depth == 0 or split is None  # SOLUTION
-    if stop:
+    is_leaf = depth == 0 or split is None  # SOLUTION
+    if is_leaf:
         return commonest(y)
     column, threshold = split
     goes_left = X[column] <= threshold  # SOLUTION
@@ -138,9 +138,9 @@ grader.check("q1b")
 # %% [markdown]
 # ## Part 2. What if many trees vote? (13 minutes)
 #
-# Here are 398 breast tumours for training (Wolberg, Mangasarian and Street). **Bagging** gives each
-# tree its own **bag**, or bootstrap sample: 398 random draws from those rows, each put back before
-# the next. We have drawn 100 bags.
+# Here are 398 breast tumours for training (Wolberg, Mangasarian and Street), of class 0 or 1.
+# **Bagging** gives each tree its own **bag**, or bootstrap sample: 398 random draws from those
+# rows, each put back before the next. We have drawn 100 bags.
 
 # %%
 X_train, y_train, X_test, bags = grader.load("X_train", "y_train", "X_test", "bags")
@@ -218,8 +218,8 @@ def sampled_split(X, y, order, k):
 grader.check("q3a")
 
 # %% [markdown]
-# **Predict:** 100 Titanic trees each choose a first question from two of the six columns. `female` is by
-# far the best. How many trees will start with it?
+# **Predict:** 100 Titanic trees each choose a first question from two random columns of the six.
+# `female` is by far the best. How many trees will start with it?
 
 # %%
 guess = 80  # SOLUTION
@@ -234,8 +234,8 @@ show.first_questions()
 # %% [markdown]
 # ## Part 4. Does your forest work? (3 minutes)
 #
-# The next cell joins **your** four functions. It compares one tree, 15 bagged trees, and a forest of
-# 15 with `k = 3`, on tumours with ten measurements.
+# The next cell joins **your** four functions. It compares one tree, 15 bagged trees, and a forest
+# of 15 with `k = 3`. To be quick, they learn from 200 tumours with ten measurements.
 
 # %% tags=["folded"]
 # Just run this.

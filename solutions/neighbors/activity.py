@@ -140,7 +140,7 @@ show.k_curves()
 # %% [markdown]
 # ### q2b. Choose k
 #
-# Small gaps are luck, so count every k within **one percentage point** of the fair curve's best as tied.
+# Small differences are luck, so count every k within **one percentage point** of the fair curve's best as tied.
 # Of those, which k gives the model with the lowest **variance**: the one whose predictions would
 # change least if it got other training rows?
 

@@ -179,6 +179,7 @@ ATTEMPTS = [
         "Is the scored fold left unscaled? It needs the scale learned from the other four."),
     Wrong("q2a", "steps swapped", edit(chain="make_pipeline(KNeighborsClassifier(k), StandardScaler())"), "the last step"),
     Wrong("q2a", "steps in a list", edit(chain="make_pipeline([StandardScaler(), KNeighborsClassifier(k)])"), "not in a list"),
+    Wrong("q2a", "a table for a step", edit(STEPS, "StandardScaler().fit_transform(X), "), "the scaler itself"),
     Wrong("q2a", "every k at once", edit("n_neighbors=k", "n_neighbors=ks"), "one k at a time"),
     Wrong("q2a", "scaler not called", edit("StandardScaler()", "StandardScaler"), "never called"),
     Wrong("q2a", "a global", edit("chain, X, y", "chain, X_train, y_train"), GLOBAL),

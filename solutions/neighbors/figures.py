@@ -97,8 +97,8 @@ def k_curves(k_scores, her_scores, KS, X_train, y_train):
     ax.plot(places, raw, "s:", color=GREY, ms=4, label="No scaler")
     paper = {"fc": "white", "ec": "none", "pad": 0.5}
     for place, score in enumerate(fair):
-        at = place, max(score, hers[place])
-        lift = -16 if place == places[-1] else 9  # the line falls steeply to the last one
+        is_last = place == places[-1]  # the line falls steeply to it, through a label above
+        at, lift = (place, (min if is_last else max)(score, hers[place])), -16 if is_last else 9
         label(ax, f"{score:.1f}", at, lift, size=10, color=BLUE, bbox=paper)
     ax.set(xlabel="k, the number of neighbors", ylabel="Cross-validated accuracy (%)")
     ax.set_xticks(places, KS)
@@ -109,8 +109,8 @@ def k_curves(k_scores, her_scores, KS, X_train, y_train):
         f"By k, the fair percentages are {rows}. Hers are close to those. With no scaler the best "
         f"is {raw.max():.1f}.",
         "Her scaler had seen every fold. Here that is worth little (one tumour is 0.25 points), as "
-        "one fold hardly moves a mean. With a step that reads the labels, such as picking columns, "
-        "the same fault can be worth far more. With no scaler the peak is lower: two area columns "
+        "one fold hardly moves a mean. Had she used the labels too, say to pick the best columns, "
+        "the same fault could be worth far more. With no scaler the peak is lower: two area columns "
         "then make up nearly all of the squared distance.",
         round(float(abs(fair - hers).max()), 1),
         "Could you have found her fault from her scores alone?",
@@ -214,7 +214,8 @@ def every_rule(rule_mistakes):
         f"By the votes needed, the missed tumours and false alarms are {rows}.",
         "Each step trades false alarms for missed tumours, and bars that differ by one or two may be "
         "luck. Accuracy prices both mistakes alike. When a miss costs ten, a rule with more "
-        "mistakes is cheaper. No data can set that price: doctors and patients must.",
+        f"mistakes is cheaper. Of all 15, the cheapest needs {(10 * missed + alarms).idxmin()} votes. "
+        "No data can set that price: doctors and patients must.",
         ask="Who should decide what a miss costs? Would a patient say ten?",
     )
 

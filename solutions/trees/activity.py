@@ -126,8 +126,8 @@ show.depth_curves()
 # %% [markdown]
 # ### q2b. What do you tell the hospital?
 #
-# From the plot, hand over one of these trees, with a fair estimate of its accuracy on new patients.
-# Rows that helped to choose a model can no longer test it fairly.
+# From the plot, pick a tree to hand over, and say how well it will do on new patients. The held-out
+# rows get one use, and must not help you pick.
 #
 # - `chosen_depth`: which depth do you choose?
 # - `promised_percent`: what accuracy do you report, as a percentage with one decimal?
@@ -248,9 +248,9 @@ importances_with(rng.integers(0, 2, len(passengers)))  # adds a coin toss as a n
 # %% [markdown]
 # ### q4a. Make nonsense look important
 #
-# Build `decoy`, with one number for each passenger. It must be pure nonsense, made without looking
-# at `survived` or at any column. Yet its impurity importance must beat that of `passenger_class`.
-# Think about how a tree searches a column for a split, and try your ideas with `importances_with`.
+# Build `decoy`, with one number for each passenger. It must be pure nonsense, unrelated to
+# `survived` and to every column. Yet its importance must beat that of `passenger_class`. Think
+# about how a tree searches a column, and try your ideas with `importances_with`.
 
 # %%
 decoy = np.random.RandomState(SEED).permutation(len(passengers))  # SOLUTION
@@ -262,7 +262,8 @@ grader.check("q4a")
 # **Permutation importance** is another measure: the accuracy that a forest loses when one column is
 # shuffled. You can shuffle it in the training rows, or in passengers that were held out.
 #
-# **Predict:** which shuffle will your decoy fool: "training", "held-out", "both" or "neither"?
+# **Predict:** which shuffle will call your decoy important: "training", "held-out", "both" or
+# "neither"?
 
 # %%
 guess = "neither"  # SOLUTION
@@ -274,8 +275,8 @@ show.three_importances()
 # %% [markdown] tags=["open"]
 # ## Part 5. Fool it your own way (10 minutes, for participation)
 #
-# Add a new column that makes one of the three charts mislead in another way. What would a blurred
-# or a rounded copy of a column do? An honest surprise is worth as much as a success.
+# Add a column that you expect one of the three charts to rank too high or too low. An honest
+# surprise is worth as much as a success.
 #
 # **Our trick and what we predict, in a sentence:**
 #
@@ -289,7 +290,9 @@ my_train, my_test = grader.load("passengers", "passengers_test")
 rng = np.random.default_rng(SEED)
 
 for table in (my_train, my_test):  # both need the new column
-    # For example: table["rough_age"] = table["age"] // 30
+    # In place of the dots, add yours. For example:
+    # table["rough_age"] = table["age"] // 30
+    # table["male"] = 1 - table["sex"]
     # BEGIN SOLUTION
     table["blurred_sex"] = table["sex"] + rng.normal(0, 0.1, len(table))
     # END SOLUTION

@@ -99,7 +99,7 @@ ATTEMPTS = [
     Right("q2a", "an array", edit(returns="np.array([train_scores, test_scores])")),
 
     Mistake("q2b", "depth chosen on the held-out rows", edit(chosen_depth="DEPTHS[np.argmax(noisy_curve[1])]"),
-        "Did you take the held-out curve's peak? Then those rows could no longer test your choice, and no others have correct labels."),
+        "Did you take the held-out curve's peak? Then those rows could no longer test your choice."),
     Mistake("q2b", "depth chosen on the training rows", edit(chosen_depth="DEPTHS[np.argmax(noisy_curve[0])]"),
         "Did you go by training accuracy? That rewards memorising."),
     Mistake("q2b", "the deepest tree", edit(chosen_depth="DEPTHS[-1]"),
@@ -175,6 +175,7 @@ ATTEMPTS = [
     Wrong("q4a", "a constant", edit(decoy=f"np.ones({ROWS})"), "the same for every passenger"),
     Wrong("q4a", "letters", edit(decoy=f'[f"id{{n}}" for n in range({ROWS})]'), "only numbers"),
     Right("q4a", "eight values", edit(decoy=f"np.random.RandomState(1).randint(8, size={ROWS})")),
+    Right("q4a", "a column, shuffled", edit(decoy='np.random.RandomState(1).permutation(passengers["fare"])')),
     Right("q4a", "row numbers", edit(decoy=f"range({ROWS})")),
     Right("q4a", "uniform noise", edit(decoy=f"pd.Series(rng.random({ROWS}))")),
 ]

@@ -66,8 +66,8 @@ def depth_curves(noisy_curve, DEPTHS, X_train, y_noisy, SEED):
         "Training accuracy climbs with depth while the other two curves fall. By depth, held-out "
         f"and cross-validated percentages are {'; '.join(rows)}.",
         "A deep tree grows leaves just for the wrong labels, and those then mislabel new "
-        "patients: overfitting, or high variance. Only the held-out rows have no flipped labels, "
-        "so that curve can lie above the others.",
+        "patients: overfitting, or high variance. The held-out curve can lie above the others, as "
+        "its labels are all correct.",
         train[-1],
         "Could a tree reach 100% on labels that were all coin tosses?",
     )
@@ -95,8 +95,7 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "One patient is 0.6 points, so these forests differ by three patients at most. No "
-        "correlation is low, since all good trees must agree on the easy patients.",
+        "The forests are level to within luck, as one patient is worth 0.6 points.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",
     )

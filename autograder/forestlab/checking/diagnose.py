@@ -42,7 +42,8 @@ FAMILIAR = [
         "The table and the labels have different numbers of rows. Do they belong together?",
     ),
     (
-        "truth value of (an array|a Series)",
+        # Only where the quoted line has one: a library may be the one that asked.
+        r"truth value of (an array|a Series).*`[^`]*\b(if|elif|while|and|or|not)\b[^`]*`",
         "an if on an array",
         "`if`, `and`, `or` and `not` take one True or False, and were given one for each row. "
         "To turn all of those round, write `~` before them.",

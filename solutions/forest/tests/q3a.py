@@ -11,7 +11,7 @@ ERRORS = [
     (
         "needs a DataFrame",
         "not a table",
-        "Did you give `find_split` names, one column or an array? It takes a table with the columns on offer.",
+        "Did you pick one column, as `order[k]` does, or pass names or an array? It takes a table with all the columns on offer.",
     ),
     (
         "as many labels as rows|indexers are out-of-bounds|Too many indexers",

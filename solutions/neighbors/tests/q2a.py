@@ -18,6 +18,11 @@ ERRORS = [
         "which rows pass through them, with commas between, and not in a list. Each is a scaler or a classifier, never a table.",
     ),
     (
+        "truth value of (an array|a DataFrame)",
+        "a table for a step",
+        "Did you give `make_pipeline` a scaled table? A step is the scaler itself, not yet fitted.",
+    ),
+    (
         r"make_pipeline\(\) got an unexpected",
         "a setting given to the pipeline",
         "Did you name the steps, or give a setting to `make_pipeline`? It takes just the steps, each "

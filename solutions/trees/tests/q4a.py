@@ -19,7 +19,7 @@ def your_column(env):
     expect_that(
         is_column and len(values) == len(X),
         f"`decoy` should be a column of {len(X)} values, one for each passenger.",
-        f"It has {len(values)}. Is it the column itself, with `len(passengers)` values, and not a result about it?"
+        f"It has {len(values)}. Did you store what `importances_with` gives, or pick another size? Store the column that you pass to it."
         if is_column
         else "Is it a single value? `rng`'s methods take a `size=`.",
         "not a column",
@@ -41,7 +41,7 @@ def your_column(env):
     expect_that(
         related.max() < RELATED,
         f"`decoy` moves with `{related.idxmax()}`, so it is not pure nonsense.",
-        "Make it without using any column.",
+        "Make it from random numbers alone.",
         "real information",
     )
     # Twelve values win easily, as variant.py screens. That spares the grader scikit-learn.
