@@ -142,3 +142,9 @@ def test_the_cause_is_taken_from_a_quoted_traceback(at):
     at.answer("q2", f"def mean(numbers): return {fit}")
     said = at.check("q2")
     assert "The 'n_neighbors' parameter" in said and "fits failed" not in said
+
+
+def test_a_helpers_own_complaint_is_said_once(at):
+    at.run("def strict(x):\n    raise ValueError('needs a table')")
+    at.answer("q2", "def mean(numbers):\n    return strict(numbers)")
+    assert "ValueError: needs a table (`return strict(numbers)`)." in at.check("q2")

@@ -196,8 +196,8 @@ show.bags_and_votes()
 #
 # ### q3a. A split on a few columns
 #
-# We shuffle the columns, and the first `k` are on offer. Keep the search `find_split(X, y)` to those,
-# without changing `find_split`.
+# We give you a shuffled `order` of the columns. Make `find_split(X, y)` search only the first `k`
+# in that order, without changing `find_split`.
 #
 # *Syntax:* `X.columns` has the columns' names, and `X[names]` keeps a list of them.
 

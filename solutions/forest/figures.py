@@ -186,7 +186,8 @@ def first_questions(first_splits, people_train, survived_train):
     return Seen(
         f"Trees that start with each column, in plain bagging and with two on offer: {'; '.join(told)}.",
         "Bags alone do not shake a strong column: every bagged tree starts the same way. With "
-        "feature sampling, `female` is on offer only about two times in six, so others get a turn.",
+        "feature sampling, `female` is on offer only two times in six, give or take luck, so "
+        "others get a turn.",
         float(counts.loc["female", "Two on offer"]),
         "Why shuffle again at every split, and not once for each tree?",
     )

@@ -214,7 +214,7 @@ def every_rule(rule_mistakes):
         f"By the votes needed, the missed tumours and false alarms are {rows}.",
         "Each step trades false alarms for missed tumours, and bars that differ by one or two may be "
         "luck. Accuracy prices both mistakes alike. When a miss costs ten, a rule with more "
-        f"mistakes is cheaper. Of all 15, the cheapest needs {(10 * missed + alarms).idxmin()} votes. "
+        f"mistakes is cheaper. At that price, the cheapest of all 15 needs {(10 * missed + alarms).idxmin()} votes. "
         "No data can set that price: doctors and patients must.",
         ask="Who should decide what a miss costs? Would a patient say ten?",
     )
@@ -229,7 +229,7 @@ def one_question_each(one_split_scores, honest_accuracy, survived):
         bar.set(facecolor=ORANGE, hatch="//", edgecolor="white")
     ax.axvline(base, color="black", linestyle="--", label='Always "died"')
     ax.bar_label(bars, fmt="{:.1f}", padding=4, size=10, bbox={"fc": "white", "lw": 0, "pad": 1})
-    ax.set(xlabel="Cross-validated accuracy of one split (%)", xlim=(0, 115))
+    ax.set(xlabel="Cross-validated accuracy of one question (%)", xlim=(0, 115))
     ax.set_xticks(range(0, 101, 20))
     ax.legend(loc="lower right", frameon=False, fontsize=10, handlelength=1.5)
     return Seen(

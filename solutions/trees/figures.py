@@ -95,7 +95,8 @@ def alike_and_accurate(feature_sweep):
     return Seen(
         "By max_features, the trees' correlation, the forest's accuracy and the average tree's "
         f"are {'; '.join(rows)}.",
-        "The forests are level to within luck, as one patient is worth 0.6 points.",
+        "One patient is 0.6 points, so these forests differ by three patients at most: that is "
+        "luck.",
         "barely move",
         "Why would anyone make each tree worse on purpose?",
     )
@@ -176,8 +177,9 @@ def three_importances(decoy, passengers, survived, passengers_test, survived_tes
     return Seen(
         _three_charts(table, ["decoy"]),
         "Your decoy offers many cuts, and some look good by luck. The forest memorises with them, "
-        "which fools the training shuffle too. `age` and `fare` are flattered in the same way. And "
-        "no importance shows a cause, or its direction: only what this model leans on.",
+        "which fools the training shuffle too. The held-out shuffle is not fooled, and marks "
+        "`age` and `fare` down as well. No importance shows a cause, or its direction: only what "
+        "this model leans on.",
         "training",
         "Which of the three charts would you show to a historian?",
     )

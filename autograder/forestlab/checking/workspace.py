@@ -241,7 +241,10 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
     # The line at fault may be the one that passed a helper the wrong thing.
     in_functions = [(code, line) for code, line in own if not code.co_name.startswith("<")]
     callers = [(code, line) for code, line in in_functions if code is not in_functions[-1][0]]
-    return f"{text} ({', which led to '.join(_quote(*at) for at in [*callers[-1:], own[-1]])})"
+    quotes = [_quote(*at) for at in [*callers[-1:], own[-1]]]
+    if callers and "`raise " in quotes[-1]:  # it would only repeat the message
+        quotes.pop()
+    return f"{text} ({', which led to '.join(quotes)})"
 
 
 def _quote(code: CodeType, line: int) -> str:

@@ -49,6 +49,6 @@ def the_columns(env):
         "A leak is still missing from `leaks`.",
         "Did you stop too soon? See what the tree scores on the columns that you would keep."
         if named
-        else "Did you only take columns away, one at a time? Two leaks can stand in for each other.",
+        else "Did you only take columns away, one at a time? If there are several leaks, they stand in for each other.",
         "a leak missed",
     )
