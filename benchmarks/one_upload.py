@@ -39,7 +39,7 @@ get_ipython().events.register("pre_run_cell", lambda info: _marks.append(time.pr
 
 def gradings(folder: Path) -> None:
     bundle = Bundle.read(AUTOGRADER)
-    variant, total = bundle.variants["A1"], sum(question.points for question in bundle.questions)
+    variant, total = bundle.variants["A1"], bundle.points
     data = {name: variant.load(name) for name in variant.data}
     (folder / "data.pickle").write_bytes(pickle.dumps(data))
     code = [cell.source for cell in nbformat.read(SOLUTION, 4).cells if cell.cell_type == "code"]

@@ -1,6 +1,5 @@
 """adjustments.csv: staff's own decisions on totals and due times. We never write it."""
 
-import hashlib
 import re
 import unicodedata
 import warnings
@@ -16,6 +15,7 @@ from ..grading.roster import Roster, Student
 from .likely import Likely
 from .records import Record
 from .sheets import FOOTER, HEADER_WITHIN, NOTHING, Row, read_sheets, squash
+from .state import digest
 
 NAME = "adjustments.csv"
 HEADINGS = {
@@ -49,7 +49,7 @@ def file_in(out: Path) -> Path | None:
 
 
 def fingerprint(out: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if (path := file_in(out)) else ""
+    return digest(path.read_bytes()) if (path := file_in(out)) else ""
 
 
 def read_adjustments(out: Path) -> list[Adjustment]:

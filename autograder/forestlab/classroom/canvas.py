@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..grading.results import Status
 from .gradebook import Cell, Line, to_csv
+from .records import NO_UPLOAD
 
 NO_ID = "no Canvas id is known for certain"
 NOT_FINAL = [status for status in Status if not status.is_final]
@@ -17,7 +18,7 @@ def final_total(line: Line) -> str:
 def left_out(line: Line) -> str:
     """Why a student has no mark in the import; empty if they have one."""
     if not final_total(line):
-        return "the score is not final" if line["total"] else "no upload"
+        return "the score is not final" if line["total"] else NO_UPLOAD
     return "" if line["canvas_id"] else NO_ID
 
 

@@ -17,6 +17,7 @@ from ..sandbox.launch import Launcher, launcher
 from .exports import Upload
 from .formats import Format
 from .records import Graded
+from .state import digest
 from .store import Store
 from .terminal import count, say
 
@@ -107,7 +108,7 @@ class Marking:
         except Rejected as rejection:
             return rejected(self.bundle, rejection), "", False
         files = {name: hashlib.sha256(content).digest() for name, content in contents.items()}
-        key = hashlib.sha256(ascii((self.grader, files, upload.submitters)).encode()).hexdigest()
+        key = digest(ascii((self.grader, files, upload.submitters)).encode())
         if not afresh and (stored := self.store.load(key)):
             return stored, key, True
         result = grade(self.bundle, contents, workers, upload.submitters, self._check_stop)

@@ -1,15 +1,15 @@
 """Fills the templates of the two pages."""
 
-import re
 from typing import Any
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
+
+from ..checking.markup import as_html
 
 
 def with_code(text: str) -> Markup:
-    """Our own text, whose backticks mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(as_html(text))
 
 
 def page(name: str, **context: Any) -> bytes:

@@ -55,7 +55,7 @@ def report(
         missing=[record for record in records if not record.graded],
         adjusted=[record for record in records if record.reasons],
         median=median([one.total for one in counted] or [0]),
-        possible=sum(question.points for question in bundle.questions),
+        possible=bundle.points,
         overview=overview,
         rate=_rate,
     )

@@ -94,7 +94,7 @@ def _publish(
     ]
     names = feedback.file_names(one.upload.label for one in uploads)
     state.lines, state.title = gradebook(bundle, records, names), bundle.title
-    state.possible, lines = sum(q.points for q in bundle.questions), list(state.lines.values())
+    state.possible, lines = bundle.points, list(state.lines.values())
     notices = _notices(bundle, uploads, records, lines)
 
     files = {names[one.upload.label]: feedback.feedback(bundle, one.result) for one in uploads}
@@ -139,7 +139,7 @@ def _notices(
     bundle: Bundle, uploads: list[Graded], records: list[Record], lines: list[Line]
 ) -> list[str]:
     """What a person should know of the class as a whole."""
-    notices, possible = [], sum(question.points for question in bundle.questions)
+    notices, possible = [], bundle.points
     listing = [u for u in uploads if u.writing.members and u.upload.source is not Format.GRADESCOPE]
     if listing and not bundle.roster:
         notices.append(

@@ -50,6 +50,10 @@ class Bundle:
     def sections(self) -> list[str]:
         return [section for section in self.variants if section not in self.makeup]
 
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)
+
     def stamp(self, section: str) -> Stamp:
         if section not in self._stamps:  # it digests all the data, and every upload asks for it
             variant = self.variants[section]

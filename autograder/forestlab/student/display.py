@@ -2,12 +2,12 @@
 
 import base64
 import html
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from IPython.display import display
 
+from ..checking.markup import as_html
 from ..checking.verdict import State, Verdict
 
 GREY, BLUE = "#8a8a8a", "#0072b2"
@@ -34,7 +34,7 @@ def show_box(
     saved: Sequence[str] = (),
 ) -> None:
     """`saved` holds packed receipts and trails. Every editor keeps an output's HTML as it is."""
-    body = "<br>".join(map(_markup, lines))
+    body = "<br>".join(map(as_html, lines))
     # The classes keep MathJax away from a student's text that holds dollar signs.
     page = (
         f'<div class="forestlab tex2jax_ignore mathjax_ignore" style="border-left:5px solid '
@@ -53,7 +53,3 @@ def show_picture(png: bytes, width: int, alt: str) -> None:
     page = f'<img alt="{html.escape(alt)}" width="{width}" style="max-width:100%;height:auto" '
     page += f'src="data:image/png;base64,{data}">'
     display({"text/plain": alt, "text/html": page, "image/png": data}, raw=True)
-
-
-def _markup(line: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(line))

@@ -63,64 +63,28 @@ CHAIN = ask(
 )
 
 
+def follow(env, tree, row, tip, on=""):
+    expect_call(env, "classify", tree, row, on=on, tip=tip, errors=ERRORS)
+
+
 @test_case()
 def every_turn(env):
     tip = "At each question, compare the row's value in that question's column with its threshold."
     for a, b, c in ((7, 3, 30), (7, 3, 10), (0, 8, 50), (7, 8, 3)):
         row = {"a": a, "b": b, "c": c}
-        expect_call(
-            env,
-            "classify",
-            TREE,
-            row,
-            on=f"a tree of depth 3 and the row {row}",
-            tip=tip,
-            errors=ERRORS,
-        )
+        follow(env, TREE, row, tip, f"a tree of depth 3 and the row {row}")
     tip = "A value that equals the threshold goes left, and one just above it goes right."
-    expect_call(
-        env,
-        "classify",
-        TREE,
-        {"a": 4, "b": 5, "c": 20},
-        on="a row that equals two thresholds",
-        tip=tip,
-        errors=ERRORS,
-    )
-    expect_call(
-        env,
-        "classify",
-        TREE,
-        {"a": 4.01, "b": 4.99, "c": 20.01},
-        on="a row close to the thresholds",
-        tip=tip,
-        errors=ERRORS,
-    )
+    follow(env, TREE, {"a": 4, "b": 5, "c": 20}, tip, "a row that equals two thresholds")
+    follow(env, TREE, {"a": 4.01, "b": 4.99, "c": 20.01}, tip, "a row close to the thresholds")
 
 
 @test_case()
 def any_depth(env):
     tip = "A tree can have any depth, its sides can differ in depth, and a leaf can be 0."
-    expect_call(
-        env,
-        "classify",
-        CHAIN,
-        {"c": 0, "b": 0.5, "a": 7},
-        on="a lopsided tree of depth 6",
-        tip=tip,
-        errors=ERRORS,
-    )
-    expect_call(
-        env,
-        "classify",
-        CHAIN,
-        {"c": 0, "b": 0.5, "a": -7},
-        on="a tree whose left side is a leaf",
-        tip=tip,
-        errors=ERRORS,
-    )
-    expect_call(env, "classify", 1, {"a": 3}, tip=tip, errors=ERRORS)
-    expect_call(env, "classify", 0, {"a": 3}, tip=tip, errors=ERRORS)
+    follow(env, CHAIN, {"c": 0, "b": 0.5, "a": 7}, tip, "a lopsided tree of depth 6")
+    follow(env, CHAIN, {"c": 0, "b": 0.5, "a": -7}, tip, "a tree whose left side is a leaf")
+    follow(env, 1, {"a": 3}, tip)
+    follow(env, 0, {"a": 3}, tip)
 
 
 @test_case(hidden=True)
