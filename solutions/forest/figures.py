@@ -146,8 +146,9 @@ def bags_and_votes(bagged, bags, bag_votes, y_test):
     return Seen(
         f"A bag holds {', '.join(f'{share:.0f}%' for share in shares)} of the rows 0, 1, 2, 3 and "
         f"more times. The trees average {alone.mean():.1f}% held out, and their vote {together:.1f}%.",
-        "A row escapes all n draws with chance (1 − 1/n)ⁿ, about 37%. So the trees differ, and go "
-        "wrong on different patients. Their vote beats at least nine in ten of them.",
+        "A row escapes all n draws with chance (1 − 1/n)ⁿ, about 37%, so a bag holds only 63%. "
+        "The trees then differ, and go wrong on different patients. Their vote beats at least nine "
+        "in ten of them.",
         float(round(shares[0])),
         "What would the vote gain if each bag were drawn without putting rows back?",
     )

@@ -7,8 +7,8 @@ grader, show = preview()  # for running this file in Jupyter; the build leaves t
 # # Growing and breaking decision trees
 #
 # How does a tree pick its questions, and when should you distrust it? Work in a group of two or
-# three, at one screen, and swap the typist at each part. If a question has you stuck, its last hint
-# says how to go on without it.
+# three, at one screen, and swap the typist at each part. If you are stuck, take the hints and move
+# on: no question's marks depend on another, and a figure that waits says how to see it anyway.
 #
 # | Set-up and hand-in | 1. Impurity | 2. Depth | 3. Forests | 4. Importance | 5. Your own |
 # |---|---|---|---|---|---|
