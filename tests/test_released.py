@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from classes import table
+from classes import run, table
 from forestlab.grading.bundle import Bundle
 from helpers import CONFINEMENT, Notebook, flags, forestlab, lost
 
 FORMAT_1 = Path(__file__).parent / "released/format1"
+FORMAT_2 = Path(__file__).parent / "released/format2"
 QUESTIONS = ("q1", "q2", "q3", "q4")
 
 
@@ -106,3 +107,38 @@ def test_its_list_of_members_is_one_cell(graded, either_zip, answered):
     thanks = {"cell_type": "markdown", "id": "own", "metadata": {}, "source": "Thanks, Bo Tern"}
     answered.cells.insert(answered.position("Ada Quill") + 1, thanks)
     assert graded(answered, either_zip)["extra_data"]["members"] == "Ada Quill"
+
+
+@pytest.fixture(params=["its own zip", "a new zip"])
+def second_or_new_zip(request, rebuilt):
+    folder = FORMAT_2 if request.param == "its own zip" else rebuilt / "private/spread-A1"
+    return Bundle.read(folder / "autograder.zip")
+
+
+def test_a_green_notebook_of_format_2_keeps_the_mark_that_needs_its_receipt(
+    graded, second_or_new_zip
+):
+    green = Notebook(FORMAT_2 / "spread-A1.ipynb", outputs=True)
+    results = graded(green, second_or_new_zip)
+    assert (results["score"], flags(results)) == (4, "")
+    [trail] = results["extra_data"]["trails"]
+    assert [one["mistake"] for one in trail["tries"]["q2"]] == ["the sum", ""]
+    assert lost(graded(green.cleared(), second_or_new_zip)) == ["q2", "q3"]
+
+
+def test_a_zip_of_format_2_reads_a_new_notebook(graded, ran):
+    results = graded(ran, Bundle.read(FORMAT_2 / "autograder.zip"))
+    assert (results["score"], flags(results)) == (4, "")
+
+
+def test_a_class_folder_of_format_2_keeps_its_adjustment(tmp_path):
+    zipfile.ZipFile(FORMAT_2 / "class.zip").extractall(tmp_path)
+    uploads, out = tmp_path / "uploads", tmp_path / "graded"
+    forestlab("gradebook", out, "--out", tmp_path / "term.csv")
+    assert [row["total"] for row in table(tmp_path / "term.csv")] == ["4", "3.5"]
+
+    before = table(out / "gradebook.csv")
+    said = run(FORMAT_2 / "autograder.zip", uploads, out)
+    assert "No score changed" in said and "changed by hand" not in said
+    after = table(out / "gradebook.csv")
+    assert [{column: row[column] for column in before[0]} for row in after] == before
