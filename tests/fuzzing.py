@@ -5,6 +5,8 @@ import json
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from helpers import tracebacks
+
 
 def seeded(examples):
     return settings(
@@ -45,6 +47,6 @@ JSON = st.recursive(LEAVES, containers, max_leaves=10)
 
 
 def assert_valid(results):
-    assert results["extra_data"]["tracebacks"] == []
+    assert tracebacks(results) == []
     assert json.loads(json.dumps(results, allow_nan=False, ensure_ascii=False).encode()) == results
     assert results["score"] == sum(row.get("score", 0) for row in results["tests"])

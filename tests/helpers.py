@@ -90,6 +90,10 @@ def flags(results):
     return " ".join(results["extra_data"]["flags"])
 
 
+def tracebacks(results):
+    return results["extra_data"]["tracebacks"]
+
+
 def sources(results):
     """What the questions that got their marks were judged on."""
     return {row["extra_data"]["source"] for row in results["tests"] if row.get("score")}

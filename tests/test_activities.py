@@ -16,7 +16,16 @@ from forestlab.authoring.cuts import cut
 from forestlab.authoring.kernel import boxes, execute
 from forestlab.authoring.source import read_activity
 from forestlab.grading.bundle import Bundle
-from helpers import REPOSITORY, Notebook, forestlab, lost, on_both_libraries, results_json, sources
+from helpers import (
+    REPOSITORY,
+    Notebook,
+    flags,
+    forestlab,
+    lost,
+    on_both_libraries,
+    results_json,
+    sources,
+)
 
 pytestmark = pytest.mark.platform
 
@@ -150,7 +159,7 @@ def test_a_slow_honest_answer_on_half_a_cpu(course, workers, tmp_path):
         finally:
             rival.kill()
             nursery.cpu_affinity(cores)
-    assert (lost(results), results["extra_data"]["flags"]) == ([], [])
+    assert (lost(results), flags(results)) == ([], "")
 
 
 @each_activity

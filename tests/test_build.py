@@ -16,7 +16,7 @@ from forestlab.authoring.lock import read_lock
 from forestlab.errors import UserError
 from forestlab.grading.bundle import Bundle
 from forestlab.grading.roster import Student
-from helpers import contents, edit, forestlab, results_json
+from helpers import contents, edit, flags, forestlab, results_json
 
 
 def test_the_files_and_their_form(small):
@@ -160,14 +160,14 @@ def test_one_assignment_with_a_roster(built, workers):
         )
 
     for results in (hand_in("A1", "ADA"), hand_in("B1", "ada", "bo")):
-        assert (results["score"], results["extra_data"]["flags"]) == (4, [])
+        assert (results["score"], flags(results)) == (4, "")
     wrong = hand_in("B1", "ada")
     assert wrong["score"] == 0
     assert "let them upload it. If not, your notebook is spread-A1.ipynb" in wrong["output"]
-    assert "It would score 4" in wrong["extra_data"]["flags"][0]
+    assert "It would score 4" in flags(wrong)
     stranger = hand_in("B1", "cy")
     assert stranger["score"] == 4
-    assert "not on the roster" in stranger["extra_data"]["flags"][0]
+    assert "not on the roster" in flags(stranger)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from classmate import Classmate, shown
 from forestlab.checking.packing import unpack
 from forestlab.grading.document import read_document
 from forestlab.grading.explain import FROM_RECEIPT
-from helpers import Notebook, lost, on_both_libraries, said, sources
+from helpers import Notebook, flags, lost, on_both_libraries, said, sources
 
 QUESTIONS = ["q1", "q2", "q3", "q4"]
 DISTANCES = "\nspread = distances(values)"
@@ -136,7 +136,7 @@ def saved(once, small):
 def test_green_earns_its_marks(saved, graded, way):
     results = graded(saved(way))
     assert (results["score"], sources(results)) == (4, {"receipt"})
-    assert results["extra_data"]["flags"] == []
+    assert flags(results) == ""
 
 
 @on_both_libraries

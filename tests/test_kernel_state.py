@@ -121,7 +121,7 @@ def test_the_trail_keeps_tries_and_first_guesses_and_no_wrong_code(at_kernel, so
     tries = [(one["state"], one["mistake"]) for one in trail["tries"]["q2"]]
     assert tries == [("not yet", "the sum"), ("correct", "")]
     assert trail["predictions"] == {"wider": "yes"}
-    assert set(trail) == {"run", "tries", "predictions"}
+    assert set(trail) == {"run", "number", "tries", "predictions"}
 
 
 def test_a_word_typed_without_quotes(at):

@@ -5,6 +5,7 @@ import pytest
 from forestlab.classroom.likely import Likely
 from forestlab.grading.members import read_members
 from forestlab.grading.roster import Roster, Student
+from helpers import flags
 
 ZOE = Student("Marsh, Zoë", "zmarsh@example.edu", "0041207")
 TUNDE = Student("Tunde Okafor", "t.okafor@example.edu")
@@ -69,7 +70,7 @@ def test_the_cell_as_students_type_it(graded, ran, cell):
 
 def test_it_does_not_hide_that_the_answers_cells_are_gone(graded, ran):
     results = graded(ran.without("What we found").without("One large value"))
-    assert "answer cells were not found" in results["extra_data"]["flags"][0]
+    assert "answer cells were not found" in flags(results)
 
 
 def test_the_summary_says_when_it_is_empty(at_kernel, blank):

@@ -9,7 +9,7 @@ import pytest
 from forestlab.checking.questions import read_question
 from forestlab.grading.render import as_gradescope
 from forestlab.sandbox.limits import TimeLimits
-from helpers import flags, lost, on_both_libraries, results_json, said
+from helpers import flags, lost, on_both_libraries, results_json, said, tracebacks
 
 pytestmark = on_both_libraries
 
@@ -255,7 +255,7 @@ def test_a_fault_in_a_check_is_not_the_students(graded, solved, bundle):
     assert lost(results) == ["q2"]
     assert "not your mistake" in said(results, "q2")
     assert "oops" not in said(results, "q2")
-    assert "KeyError: 'oops'" in results["extra_data"]["tracebacks"][0]
+    assert "KeyError: 'oops'" in tracebacks(results)[0]
 
 
 def test_results_are_whole_after_every_question(bundle, workers, solved, tmp_path):

@@ -11,6 +11,7 @@ from .verdict import State
 MAX_TRIES = 100  # of one question
 MAX_PREDICTIONS = 100
 MAX_TEXT = 80
+MAX_NUMBER = 10_000  # of a run
 
 Guess = float | str
 
@@ -27,6 +28,7 @@ class Trail:
     run: str  # random, and the same until the kernel restarts
     tries: dict[str, list[Try]] = field(default_factory=dict)  # by question
     predictions: dict[str, Guess] = field(default_factory=dict)  # the first guess at each
+    number: int = 0  # how many runs of this notebook are known to have come before it
 
     def add(self, question: str, attempt: Try) -> None:
         tries = self.tries.setdefault(question, [])
@@ -43,7 +45,8 @@ class Trail:
     def pack(self, *questions: str) -> str:
         """An output is replaced when its cell runs again, so each holds all that went before."""
         tries = {name: list(map(astuple, self.tries.get(name, []))) for name in questions}
-        return pack("trail", {"run": self.run, "tries": tries, "predictions": self.predictions})
+        fields = {"run": self.run, "number": self.number, "predictions": self.predictions}
+        return pack("trail", {**fields, "tries": tries})
 
     @staticmethod
     def merge(trails: dict[str, "Trail"], fields: dict[str, Any], questions: list[str]) -> None:
@@ -53,6 +56,8 @@ class Trail:
                 if not re.fullmatch("[0-9a-f]{16}", run):
                     return
                 trail = trails.setdefault(run, Trail(run))
+                if isinstance(number := fields.get("number"), int) and 0 <= number < MAX_NUMBER:
+                    trail.number = number
                 for name in questions:
                     if len(read := _read_tries(tries.get(name))) > len(trail.tries.get(name, [])):
                         trail.tries[name] = read

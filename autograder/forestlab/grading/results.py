@@ -42,6 +42,8 @@ class Flag(StrEnum):
     TYPED_IN = auto()
     HIDDEN_CASE = auto()
     GREEN_BUT_FAILED = auto()
+    PASTED_RECEIPTS = auto()
+    MIXED_SECTIONS = auto()
     TIMED_OUT = auto()
     TIMED_OUT_BY_CLOCK = auto()
     HALTED = auto()
