@@ -9,7 +9,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forestlab.checking.compare import matches, preview
+from forestlab.checking.compare import matches
+from forestlab.checking.describe import preview
 from forestlab.checking.plain import decode, encode
 from forestlab.sandbox.launch import Launcher, Process
 from fuzzing import JSON, WORDS, assert_valid, seeded

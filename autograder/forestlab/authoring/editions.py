@@ -16,7 +16,7 @@ from .course import Assignment, Course
 from .cuts import cut, loose_ends, words_used
 from .lock import Lock
 from .progress import in_parallel
-from .recording import Learnt, Recording, record
+from .recording import Recording, record
 from .screen import Found
 from .seeds import Wanted, screen_all
 from .source import Activity, read_activity
@@ -55,31 +55,23 @@ def make_editions(
         Wanted(made.source, section, words_used(made) if made.is_cut else None)
         for made, section in ((cuts[one.name], section) for one, section in pairs)
     ]
-    chosen, learnt = screen_all(course, wanted, lock, console), Learnt()
+    chosen = screen_all(course, wanted, lock, console)
 
     def make(at: int) -> Edition:
         (assignment, section), draws = pairs[at], chosen[at]
         activity = cuts[assignment.name]
         computed = {name: one for found in draws.values() for name, one in found.computed.items()}
         with author_session(activity, draws, launcher) as session:
-            recording = record(activity, section, session, course.time_limits, computed, learnt)
+            recording = record(activity, section, session, course.time_limits, computed)
         facts = {name: fact for found in draws.values() for name, fact in found.facts.items()}
         notebooks = assemble(course, activity, recording.public, facts)
         notes = [
             f"{activity.name} lacks {name}, which its text or a hint still mentions."
             for name in loose_ends(whole[assignment.activity], activity)
         ]
-        notes += [
-            f"{shown(activity.test_path(question))}: `{case}` raises an error for an answer of "
-            "another kind, so such a student is told only that. Use an `assert` to say more."
-            for question, case in (name.split("/") for name in recording.variant.fragile)
-        ]
-        return Edition(activity, section, draws, recording, notebooks, notes)
+        return Edition(activity, section, draws, recording, notebooks, notes + recording.notes)
 
-    # Section by section, so that the second finds the first one's mistakes already learnt.
-    order = sorted(range(len(pairs)), key=lambda at: pairs[at][1])
-    made = dict(zip(order, in_parallel("Recording the keys", make, order, console), strict=True))
-    return [made[at] for at in range(len(pairs))]
+    return in_parallel("Recording the keys", make, [*range(len(pairs))], console)
 
 
 def data_of(folder: Path, draws: dict[str, Found]) -> dict[str, Any]:

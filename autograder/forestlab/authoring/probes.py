@@ -2,10 +2,14 @@
 
 import ast
 import traceback
-from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from ..checking.describe import preview
 from ..checking.env import Env, Function
+from ..checking.plain import decode, encode
 from ..checking.questions import Question
 from ..checking.variant import Variant
 from ..checking.verdict import WRONG_KIND
@@ -16,22 +20,38 @@ from .otter_files import EXPECT
 from .source import Activity
 
 ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
+# Almost any `assert` raises for these, so they are no reason to advise the author.
+ODD_CONTAINERS = [np.arange(3), np.eye(2), pd.Series([1, 2]), pd.DataFrame({"a": [1, 2]}), object()]
+ODD_CONTAINERS += [kind([np.arange(3)] * count) for kind in (list, tuple) for count in (2, 3)]
 
 
-def fragile_cases(activity: Activity, question: Question, solved: Env) -> Iterator[str]:
-    """The cases that raise as Python does for a value of the wrong kind. Any other fault stops."""
+def probe_cases(activity: Activity, question: Question, solved: Env) -> tuple[list[str], list[str]]:
+    """Finds the cases that raise as Python does for a value of the wrong kind.
+
+    Gives their names, and notes for the author. Any other kind of error stops the build.
+    """
     tree = ast.parse(activity.tests[question.name].text)
+    fragile, notes = [], []
     for case in (case for case in question.cases if not _only_expects(case, tree)):
-        errors = [_fault(case, question, solved, value) for value in ODD_VALUES]
-        for error, value in zip(errors, ODD_VALUES, strict=True):
+        values, name = [*ODD_VALUES, *ODD_CONTAINERS], case.test_func.__name__
+        errors = [_fault(case, question, solved, value) for value in values]
+        for error, value in zip(errors, values, strict=True):
             if error and not isinstance(error, WRONG_KIND):
                 raise UserError(
-                    f"{where_raised(activity, question.name, error)}: for an answer of {value!r} "
-                    f"the check fails with {type(error).__name__}: {error}. A student would be "
-                    "told only that the check itself failed. Mend that line."
+                    f"{where_raised(activity, question.name, error)}: for an answer of "
+                    f"{preview(decode(encode(value)))} the check fails with "
+                    f"{type(error).__name__}: {error}. A student would be told only that the check "
+                    "itself failed. Mend that line."
                 )
         if any(errors):
-            yield f"{question.name}/{case.test_func.__name__}"
+            fragile.append(f"{question.name}/{name}")
+        if any(errors[: len(ODD_VALUES)]):
+            notes.append(
+                f"{shown(activity.test_path(question.name))}: `{name}` raises an error for an "
+                "answer of another kind, so such a student is told only that. Use an `assert` to "
+                "say more."
+            )
+    return fragile, notes
 
 
 def _only_expects(case: Any, tree: ast.Module) -> bool:

@@ -3,18 +3,16 @@
 import ast
 import re
 import sys
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..checking.compare import matches
-from ..checking.env import Env, Failed, Function, Outcome
+from ..checking.env import Env, Function
+from ..checking.floats import steady
 from ..checking.key import Key, Kind, Slot
-from ..checking.plain import decode, encode, is_whole, steady
+from ..checking.plain import encode, is_whole
 from ..checking.questions import Question
 from ..checking.receipts import LIBRARIES
 from ..checking.statements import code_lines, names_in
-from ..checking.typed import Typed
 from ..checking.variant import Variant
 from ..checking.verdict import Verdict, examine
 from ..classroom.plan import Slipup
@@ -24,35 +22,17 @@ from ..sandbox.limits import TimeLimits
 from ..sandbox.operations import CELLS
 from ..sandbox.session import Remote, Session
 from ..sandbox.steps import run_cell
-from ..student.origins import statements_of
 from .attempts import Attempt, Mistake
 from .blame import shown
 from .cells import SourceCell, parse
+from .cut_offs import tie_notes
+from .doubts import ask_about_order, speck_notes
 from .figure_needs import needs_of, offers
-from .probes import fragile_cases, where_raised
-from .solution import Results, flat, from_data, lines_of, result_of
+from .probes import probe_cases, where_raised
+from .recorder import Recorder
+from .simplest import try_simplest_answers
+from .solution import Results, flat, result_of
 from .source import Activity
-
-
-@dataclass
-class Recorder(Key):
-    typed: dict[str, float | str] = field(default_factory=dict)
-    tolerances: dict[str, float] = field(default_factory=dict)
-
-    def expected(self, slot: Slot, observed: Any) -> Any:
-        what = slot.shown or f"`{slot.name}`"
-        if isinstance(observed, Typed):
-            self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
-            return self.right.setdefault(self.id_of(slot), observed.digest)
-        if isinstance(observed, Outcome) and observed.error:
-            raise Failed(f"{what} stopped with {observed.error}.")
-        value = observed.value if isinstance(observed, Outcome) else observed
-        encoded = steady(encode(value))
-        if value is None or not is_whole(encoded):
-            raise Failed(f"{what} is not plain data. Give numbers, text, lists, arrays or tables.")
-        if not matches(value, decode(self.right.setdefault(self.id_of(slot), encoded))):
-            raise Failed(f"{what} is checked twice, with two values. Seed it, or rename one.")
-        return encoded
 
 
 @dataclass(frozen=True)
@@ -62,10 +42,7 @@ class Recording:
     typed: dict[str, dict[str, float | str]]  # each question's typed answers, for staff
     tolerances: dict[str, float]  # of those answers
     mistakes: dict[str, list[Slipup]]  # by question
-
-
-# What a mistake gives, by its question's file and its code, where no section's data comes into it.
-Learnt = dict[tuple[Path, str], Verdict]
+    notes: list[str]  # for the author
 
 
 def record(
@@ -74,7 +51,6 @@ def record(
     session: Session,
     limits: TimeLimits,
     computed: Results | None = None,
-    learnt: Learnt | None = None,
 ) -> Recording:
     """Leaves the session holding the solved notebook."""
     key, name = Recorder(), f"{activity.name}-{section}"
@@ -95,6 +71,7 @@ def record(
     variant.cell_seconds, variant.total_seconds = limits.cell_seconds, limits.total_seconds
     variant.lists_members, variant.offers = MEMBERS in written, offers(activity)
     spent, solved = 0.0, {}
+    notes: list[str] = []
     public_slots, typed, cells = [], {}, Remote(session, CELLS)
     for cell in activity.cells[: activity.open_from]:
         spent += (seconds := run_solution(activity, cell, session, computed))
@@ -105,7 +82,7 @@ def record(
             )
         _record_for_figures(activity, cell, Env(cells, variant), key)
         if question := cell.checks:
-            results[question], known = [], set(key.right)
+            results[question], known, key.compared = [], set(key.right), []
             env, whole = Env(cells, variant), activity.questions[question]
             _must_pass(activity, activity.public_questions[question], env)
             public_slots += [slot for slot in key.right if slot not in known]
@@ -121,13 +98,19 @@ def record(
             typed[question] = {name: key.typed[name] for name in env.asked if name in key.typed}
             answers[question] = _answers_read(activity, question, answers[question], env)
             solved[question] = env
+            ask_about_order(activity, question, key.compared)
+            notes += speck_notes(activity, question, key.compared)
+            notes += tie_notes(activity, question, key.compared, env, session)
+            notes += try_simplest_answers(activity, question, env, key)
     variant.key = Key(key.right)
     for question, env in solved.items():
-        variant.fragile += fragile_cases(activity, activity.questions[question], env)
+        fragile, advice = probe_cases(activity, activity.questions[question], env)
+        variant.fragile += fragile
+        notes += advice
     public = replace(variant, key=Key({slot: key.right[slot] for slot in public_slots}))
-    wrong, mistakes = _learn_mistakes(activity, public, session, {} if learnt is None else learnt)
+    wrong, mistakes = _learn_mistakes(activity, public, session)
     variant.key.wrong = public.key.wrong = wrong
-    return Recording(variant, public, typed, key.tolerances, mistakes)
+    return Recording(variant, public, typed, key.tolerances, mistakes, notes)
 
 
 def _record_for_figures(activity: Activity, cell: SourceCell, env: Env, key: Recorder) -> None:
@@ -177,33 +160,22 @@ def try_attempt(
 
 
 def _learn_mistakes(
-    activity: Activity, public: Variant, session: Session, learnt: Learnt
+    activity: Activity, public: Variant, session: Session
 ) -> tuple[dict[str, Any], dict[str, list[Slipup]]]:
     """For the key, and for staff."""
     mistakes: dict[str, list[Slipup]] = {}
     wrong: dict[str, list[dict[str, Any]]] = {}
-    varying = from_data(lines_of(activity.source), public.data)
     for attempt in (attempt for attempt in activity.attempts if isinstance(attempt, Mistake)):
-        code = attempt.cells(public.results[attempt.question])[0]
-        which = activity.test_path(attempt.question), code
+        question = activity.public_questions[attempt.question]
+        verdict = try_attempt(attempt, question, public, session, explains=False)
         # One that passes or raises has no output to know it by; `forestlab check` reports it.
-        if not (verdict := learnt.get(which)):
-            question = activity.public_questions[attempt.question]
-            verdict = try_attempt(attempt, question, public, session, explains=False)
         if evidence := verdict.evidence:
-            if evidence[0].startswith(Kind.CALL) and varying.isdisjoint(_globals_in(code)):
-                learnt[which] = verdict
             known = {"name": attempt.name, "hint": attempt.hint, "value": steady(evidence[1])}
             wrong.setdefault(evidence[0], []).append(known)
             seen = re.sub(r"\d+\.\d{5,}", lambda n: f"{float(n[0]):.5g}", verdict.seen)
             example = Slipup(attempt.name, attempt.hint, seen)
             mistakes.setdefault(attempt.question, []).append(example)
     return wrong, mistakes
-
-
-def _globals_in(code: str) -> set[str]:
-    names = [statement.names for statement in statements_of(code)]
-    return {name for one in names for name in one.reads | one.later}
 
 
 def run_solution(

@@ -159,10 +159,7 @@ def _unfit(name: str, value: Any) -> str:
         if not is_whole(encode(part)):
             return _unfit(f"{name}[{label!r}]", part)
     kind = re.findall(r'"opaque": "([^"]*)"', json.dumps(encode(value)))[0]
-    instead = {
-        "Period": "Use `.dt.to_timestamp()`, or `.astype(str)`.",
-        "Interval": "Give `pd.cut` its `labels=`, or use `.astype(str)`.",
-    }.get(kind, "Give numbers, text, dates or categories, or lists, arrays or tables of those.")
+    instead = "Give numbers, text, dates or categories, or lists, arrays or tables of those."
     if "too large" in kind:
         return f"{name}, which is too large to travel. Keep it under {MAX_VALUES:,} values."
     return f"{name}, which holds a {kind}, and that cannot travel in a notebook. {instead}"

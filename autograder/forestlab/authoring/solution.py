@@ -2,7 +2,7 @@
 
 import ast
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
@@ -115,14 +115,6 @@ def result_of(node: ast.stmt) -> str:
         case ast.Assign([ast.Name(name)], ast.Call(ast.Name())):
             return name
     return ""
-
-
-def from_data(lines: list[Line], data: Iterable[str]) -> set[str]:
-    """The names whose values may differ between sections."""
-    names = {"grader", *data}
-    while more := {name for line in lines if line.uses & names for name in line.sets} - names:
-        names |= more
-    return names
 
 
 class _Loader:

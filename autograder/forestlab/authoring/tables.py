@@ -13,6 +13,7 @@ from ..errors import UserError
 from .course import read_text
 
 SAMPLE = 50  # lines by which the separator and the header are found
+NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 
 
 def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
@@ -60,6 +61,18 @@ def _layout(text: str) -> dict[str, Any]:
         return max(widths.values(), default=0)
 
     separator = max(",;\t|", key=agreement)
-    filled = [sum(map(bool, row)) for row in csv.reader(lines, delimiter=separator)]
+    rows = list(csv.reader(lines, delimiter=separator))
+    filled = [sum(map(bool, row)) + _heads_an_index(rows[at:]) for at, row in enumerate(rows)]
     header = next((at for at, count in enumerate(filled) if count >= min(2, max(filled))), 0)
     return {"sep": separator, "skiprows": header, "skipinitialspace": True}
+
+
+def _heads_an_index(rows: list[list[str]]) -> bool:
+    """Recognises the header of `to_csv`, whose first cell is empty, with data right below it."""
+    first, *below = rows
+    if len(first) != 2 or first[0] or not first[1]:
+        return False
+    data = [row for row in below if any(row)]
+    # Under a title comes a header, which has only words where the rows have a number.
+    words = [all(cell and not NUMBER.fullmatch(cell) for cell in row) for row in data[:2]]
+    return all(len(row) == 2 for row in data) and words != [True, False]

@@ -1,27 +1,25 @@
-"""Whether an answer equals the key's, whatever container it came in."""
+"""Decides whether an answer equals the key's. It forgives the container, and never the content.
 
-import datetime
+There are two steps. `conform` puts the answer's own values into the key's containers and order,
+and objects if its shape, labels or order are wrong. `difference` then goes through the two alike.
+"""
+
 import math
-import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .plain import TIMES, Opaque, has_default_labels
+from . import containers
+from .containers import WrongForm, items_by_position, places_by_label, unwanted, wrong_form
+from .describe import describe, preview
+from .plain import has_default_labels, is_sparse
+from .rows import Inputs, could_be_row_numbers, has_labels, sorted_columns, ties
+from .scalars import are_of_one_kind, as_label, is_missing, places_of, same_scalar, scalar
 
-# Wide enough for float32 and for sums in another order; too narrow for a rounded result, which
-# could pass the public cases by luck and then fail a hidden one.
-TOLERANCE = 1e-6
-CALLABLES = ("builtin_function_or_method", "method", "function")  # as Python names their types
-
-
-class WrongForm(Exception):
-    """The answer cannot be read as the kind of value that is wanted. Completes "It gave ..."."""
-
-    where = ""  # as in Difference
-    got: Any = None  # the part that is at fault
+ANOTHER_ORDER = "the right items in another order"
+SHORT_ROW = 10  # so many numbers say more when shown whole than one of them does
 
 
 @dataclass(frozen=True)
@@ -31,239 +29,316 @@ class Difference:
     want: Any
 
 
-def conform(got: Any, like: Any) -> Any:
-    """The student's own numbers, in the containers that `like` uses."""
-    if isinstance(like, pd.DataFrame):
-        return _as_frame(got, like)
-    if isinstance(like, pd.Series):
-        return _as_series(got, like)
-    if isinstance(like, dict):
-        return _as_dict(got, like)
-    if isinstance(like, frozenset):
-        return _as_set(got, like)
-    if isinstance(like, np.ndarray) and like.ndim:
-        return np.array(conform(got, list(like) if like.dtype.kind in "Mm" else like.tolist()))
-    if isinstance(like, list | tuple):
-        items = _items(got, like)
-        return type(like)(_part(items[at], model, at) for at, model in enumerate(like))
-    return _as_scalar(got, _unwrap(like))
+@dataclass(frozen=True)
+class Comparison:
+    """The terms on which one answer is compared."""
 
+    tolerance: float = 0  # a difference between numbers that the author allows
+    ordered: bool | None = None  # if the author has not said, order counts only without labels
+    inputs: Inputs = field(default_factory=Inputs)
 
-def _part(got: Any, like: Any, label: Any) -> Any:
-    try:
-        return conform(got, like)
-    except WrongForm as problem:
-        problem.where = f"[{label!r}]{problem.where}"
-        raise
-
-
-def _unwrap(value: Any) -> Any:
-    while isinstance(value, np.ndarray | pd.Series | list | tuple):
-        if isinstance(value, np.ndarray) and not value.ndim:
-            value = value.item()
-        elif len(value) == 1:
-            value = next(iter(value))
-        else:
-            break
-    if isinstance(value, datetime.timedelta | np.timedelta64):
-        return pd.Timedelta(value)
-    if isinstance(value, TIMES):  # so that a date equals its midnight
-        return pd.Timestamp(value)
-    return value.item() if isinstance(value, np.generic) else value
-
-
-def _as_scalar(got: Any, like: Any) -> Any:
-    got = _unwrap(got)
-    kind = str if isinstance(like, str) else TIMES if isinstance(like, TIMES) else numbers.Real
-    if isinstance(got, kind) or got is like is None:
-        return got
-    raise _wrong_form(got, like)
-
-
-def _items(got: Any, like: Any) -> list[Any]:
-    if isinstance(got, pd.DataFrame):
-        if isinstance(like, tuple) and got.shape[1] == len(like):
-            return [column for _, column in got.items()]
-        got = got.to_numpy()
-    if isinstance(got, np.ndarray) and got.ndim == 2 and got.shape[0] == 1 != len(like):
-        got = got[0]
-    if isinstance(got, dict):
-        got = list(got.values())
-    is_array = isinstance(got, np.ndarray) and got.ndim
-    if (is_array or isinstance(got, list | tuple | pd.Series)) and len(got) == len(like):
-        return list(got)
-    if (is_array and got.ndim == 1) or isinstance(got, list | pd.Series):
-        raise WrongForm(f"{describe(got)} where there should be {len(like)}")
-    raise _wrong_form(got, like)
-
-
-def _label(label: Any) -> str:
-    return str(_unwrap(label) if isinstance(label, TIMES) else label).strip().casefold()
-
-
-def _by_label(got: Any, labels: Any) -> list[Any] | None:
-    """The items of a dict, Series or DataFrame under these labels, if it has them all."""
-    if not isinstance(got, dict | pd.Series | pd.DataFrame):
-        return None
-    for spelling in (str, _label):
-        found = {spelling(label): item for label, item in got.items()}
-        if all(spelling(label) in found for label in labels):
-            return [found[spelling(label)] for label in labels]
-    return None
-
-
-def _labelled_items(got: Any, like: Any, labels: list[Any]) -> list[Any]:
-    """Items by label, or by position when the answer has no names of its own to contradict."""
-    items = _by_label(got, labels)
-    if items is not None:
-        return items
-    named = isinstance(got, dict | pd.Series | pd.DataFrame) and any(
-        isinstance(label, str) for label, _ in got.items()
-    )
-    if named and any(isinstance(label, str) for label in labels):
-        missing = next(label for label in labels if _by_label(got, [label]) is None)
-        raise WrongForm(f"{describe(got)} with nothing under the name {missing!r}")
-    try:
-        return _items(got, tuple(labels) if isinstance(like, pd.DataFrame | dict) else labels)
-    except WrongForm:
-        raise _wrong_form(got, like) from None
-
-
-def _as_dict(got: Any, like: dict[Any, Any]) -> dict[Any, Any]:
-    items = _labelled_items(got, like, list(like))
-    return {key: _part(item, like[key], key) for key, item in zip(like, items, strict=True)}
-
-
-def _as_series(got: Any, like: pd.Series) -> pd.Series:
-    if isinstance(got, pd.DataFrame) and got.shape[1] == 1:
-        got = got.iloc[:, 0]
-    if has_default_labels(like.index):
-        items = _items(got, like)
-    else:
-        items = _labelled_items(got, like, list(like.index))
-        if len(got) != len(like):
-            raise _wrong_form(got, like)
-    return pd.Series(conform(items, like.tolist()), index=like.index, name=like.name)
-
-
-def _as_frame(got: Any, like: pd.DataFrame) -> pd.DataFrame:
-    if isinstance(got, list | tuple) and got and all(isinstance(row, dict) for row in got):
-        got = {key: [row.get(key) for row in got] for key in got[0]}
-    if isinstance(got, np.ndarray) and got.shape == like.shape:
-        got = list(got.T)
-    if isinstance(got, pd.DataFrame) and got.index.name is not None:
-        got = {got.index.name: got.index.to_numpy(), **dict(got.items())}
-    columns = _labelled_items(got, like, list(like.columns))
-    pairs = zip(like.items(), columns, strict=True)
-    return pd.DataFrame({name: _part(column, model, name) for (name, model), column in pairs})
-
-
-def _as_set(got: Any, like: frozenset[Any]) -> frozenset[Any]:
-    match got:
-        case (np.ndarray() as positions,) if isinstance(got, tuple):  # as np.where gives them
-            got = positions
-    if isinstance(got, np.ndarray | pd.Series):
-        got = got.tolist()
-    if isinstance(got, list | tuple | frozenset):
-        model = next(iter(like), None)
+    def matches(self, got: Any, want: Any) -> bool:
         try:
-            items = [_set_member(item, model) for item in got]
-            if len(set(items)) < len(items):
-                raise WrongForm(f"{describe(got)} in which some appear more than once")
-            return frozenset(items)
-        except TypeError:  # members that cannot be in a set
-            pass
-    raise _wrong_form(got, like)
+            return self.difference(self.conform(got, want), want) is None
+        except WrongForm:
+            return False
 
+    def conform(self, got: Any, like: Any) -> Any:
+        """Gives the student's own values, in the containers that `like` uses."""
+        if got is None and like is not None:  # only inside a container is None a missing value
+            raise wrong_form(got, like)
+        if self.ordered is False and _is_list(like):
+            got = self._in_any_order(items_by_position(containers.dense(got, like), like), like)
+        return self._conform(got, like)
 
-def _set_member(item: Any, model: Any) -> Any:
-    if isinstance(model, frozenset):
-        return _as_set(item, model)
-    return conform(item, model) if isinstance(model, tuple) else item
+    def _conform(self, got: Any, like: Any) -> Any:
+        if is_sparse(like):
+            return containers.sparse(got, like)
+        got = containers.dense(got, like)
+        if isinstance(like, pd.DataFrame):
+            return self._as_table(got, like)
+        if isinstance(like, pd.Series):
+            return self._as_series(got, like)
+        if isinstance(like, dict):
+            return self._as_dict(got, like)
+        if isinstance(like, frozenset):
+            return self._as_set(got, like)
+        if isinstance(like, np.ndarray) and like.ndim:
+            return self._as_array(got, like)
+        if isinstance(like, list | tuple):
+            return type(like)(self._parts(items_by_position(got, like), like, range(len(like))))
+        got, like = containers.single_value(got), containers.single_value(like)
+        if not are_of_one_kind(got, like):
+            raise wrong_form(got, like)
+        return got
 
+    def _parts(self, items: Any, models: Any, labels: Any) -> list[Any]:
+        parts = []
+        for item, model, label in zip(items, models, labels, strict=True):
+            try:
+                parts.append(self._conform(item, model))
+            except WrongForm as problem:
+                problem.where = f"[{_shown(label)}]{problem.where}"
+                raise
+        return parts
 
-def _wrong_form(got: Any, like: Any) -> WrongForm:
-    problem = WrongForm(f"{describe(got)} where {describe(like)} is wanted")
-    problem.got = got
-    return problem
+    def _as_array(self, got: Any, like: np.ndarray) -> np.ndarray:
+        is_numeric = isinstance(got, np.ndarray) and {got.dtype.kind, like.dtype.kind} <= {*"biuf"}
+        if is_numeric and got.shape == like.shape:
+            return got
+        parts = self._parts(items_by_position(got, like), like, range(len(like)))
+        if like.dtype.kind in "biuf":
+            return np.array([math.nan if is_missing(part) else part for part in parts])
+        return np.array(parts) if like.ndim > 1 else np.fromiter(parts, object, len(parts))
 
+    def _as_dict(self, got: Any, like: dict[Any, Any]) -> dict[Any, Any]:
+        labels = list(like)
+        holds_columns = isinstance(got, pd.DataFrame) and containers.has_all(got.columns, labels)
+        if isinstance(got, pd.DataFrame) and not holds_columns and not _holds_lists(like):
+            got = containers.column_of(got, containers.series_of(like))
+        if not isinstance(got, dict | pd.Series | pd.DataFrame):
+            items = items_by_position(got, like)
+            return dict(zip(labels, self._parts(items, like.values(), labels), strict=True))
+        pairs = list(got.items())
+        own = [label for label, _ in pairs]
+        places = places_by_label(got, own, labels)
+        self._refuse_extras(got, own, places, are_columns=holds_columns)
+        parts = self._parts([pairs[at][1] for at in places], like.values(), labels)
+        conformed = dict(zip(labels, parts, strict=True))
+        if self.ordered and not holds_columns and not self.difference(conformed, like):
+            self._refuse_disorder(places, pd.DataFrame(containers.series_of(like)))
+        return conformed
 
-def difference(got: Any, want: Any, tolerance: float, where: str = "") -> Difference | None:
-    """The first part in which a conformed answer departs from the key."""
-    if isinstance(want, dict | pd.DataFrame):
-        parts = [(f"[{name!r}]", got[name], part) for name, part in want.items()]
-    elif isinstance(want, list | tuple | pd.Series) or np.ndim(want):
-        pairs = zip(got, want, strict=True)
-        labels = want.index if isinstance(want, pd.Series) else range(len(want))
-        parts = [(f"[{at!r}]", *pair) for at, pair in zip(labels, pairs, strict=True)]
-        # A short row of numbers says more whole than one number of it does.
-        if len(want) <= 10 and all(np.isscalar(part) for part in want):
-            same = all(_equal(mine, theirs, tolerance) for _, mine, theirs in parts)
-            return None if same else Difference(where, got, want)
-    else:
-        return None if _equal(got, want, tolerance) else Difference(where, got, want)
-    found = (difference(mine, theirs, tolerance, where + at) for at, mine, theirs in parts)
-    return next((item for item in found if item), None)
+    def _as_set(self, got: Any, like: frozenset[Any]) -> frozenset[Any]:
+        match got:
+            case (np.ndarray() as positions,) if isinstance(got, tuple):  # as np.where gives them
+                got = positions
+        if isinstance(got, np.ndarray | pd.Series):
+            got = got.tolist()
+        if not isinstance(got, list | tuple | frozenset):
+            raise wrong_form(got, like)
+        model = next(iter(like), None)
+        are_nested = isinstance(model, tuple | frozenset)
+        items = [self._conform(item, model) if are_nested else scalar(item) for item in got]
+        try:
+            members = frozenset(items)
+        except TypeError:  # they cannot be in a set
+            raise wrong_form(got, like) from None
+        if len(members) < len(items):
+            raise WrongForm(f"{describe(got)} in which some appear more than once")
+        return members
 
-
-def _equal(got: Any, want: Any, tolerance: float) -> bool:
-    got, want = _unwrap(got), _unwrap(want)
-    if isinstance(got, numbers.Real) and isinstance(want, numbers.Real):
-        both_missing = math.isnan(got) and math.isnan(want)
-        return both_missing or math.isclose(got, want, rel_tol=TOLERANCE, abs_tol=tolerance)
-    if isinstance(want, str):
-        return _label(got) == _label(want)
-    return got is want is pd.NaT or bool(got == want)
-
-
-def matches(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:
-    try:
-        return difference(conform(got, want), want, tolerance) is None
-    except WrongForm:
-        return False
-
-
-def describe(value: Any) -> str:
-    """The kind and size of a value, in words."""
-    if isinstance(value, pd.DataFrame):
-        return f"a table of {len(value)} rows and {value.shape[1]} columns"
-    if isinstance(value, np.ndarray) and value.ndim > 1:
-        return f"an array of shape {value.shape}"
-    if isinstance(value, np.ndarray) and not value.ndim:
-        return describe(value.item())
-    if isinstance(value, list | tuple | dict | frozenset | pd.Series | np.ndarray):
-        names = {"ndarray": "an array", "frozenset": "a set"}
-        kind = names.get(type(value).__name__, f"a {type(value).__name__}")
-        return f"{kind} of {len(value)} item{'s' * (len(value) != 1)}"
-    if isinstance(value, Opaque):
-        return "a function" if value.kind in CALLABLES else f"a {value.kind}"
-    if isinstance(value, str):
-        return "text"
-    if isinstance(value, TIMES):
-        return "a duration" if isinstance(value, datetime.timedelta) else "a date"
-    return "one number" if isinstance(value, numbers.Real | np.bool_) else preview(value)
-
-
-def preview(value: Any, digits: int = 4) -> str:
-    """A value as it reads best in a one-line message."""
-    if isinstance(value, np.ndarray) and value.dtype.kind in "Mm" and value.ndim:
-        value = list(value)
-    if isinstance(value, TIMES):
-        return str(_unwrap(value)).removesuffix(" 00:00:00")
-    if isinstance(value, np.ndarray | np.generic | pd.Series):
-        value = value.tolist()
-    if isinstance(value, list | tuple | frozenset | dict):
-        if isinstance(value, dict):
-            parts = [f"{preview(k)}: {preview(v, digits)}" for k, v in list(value.items())[:11]]
+    def _as_series(self, got: Any, like: pd.Series) -> pd.Series:
+        if isinstance(got, pd.DataFrame):
+            got = containers.column_of(got, like)
+        if isinstance(got, dict):
+            got = containers.series_of(got)
+        key = pd.DataFrame(like)
+        if isinstance(got, pd.Series):
+            got = containers.with_columns_as_index(got.to_frame(), key).iloc[:, 0]
         else:
-            items = sorted(value, key=repr) if isinstance(value, frozenset) else value
-            parts = [preview(item, digits) for item in items[:11]]
-        ends = {list: "[]", tuple: "()"}.get(type(value), "{}")
-        text = ends[0] + ", ".join(parts[:10] + ["..."] * (len(parts) > 10)) + ends[1]
-    elif isinstance(value, pd.DataFrame | Opaque):
-        text = describe(value)
-    elif isinstance(value, float):
-        text = repr(round(value, digits) + 0.0)
-    else:
-        text = "..." if value is ... else repr(value)
-    return text if len(text) <= 200 else text[:200] + "..."
+            got = pd.Series(items_by_position(got, like), like.index, dtype=object)
+        if len(got) != len(like) and not has_labels(key, self.inputs):
+            raise WrongForm(f"{describe(got)} where there should be {len(like)}")
+        table = self._line_up(got, [got.tolist()], key)
+        return table.iloc[:, 0].rename(like.name)
+
+    def _as_table(self, got: Any, like: pd.DataFrame) -> pd.DataFrame:
+        table = containers.table_of(got, like)
+        if table is None:
+            table = containers.table_by_position(got, like)
+        own_columns = table.columns
+        table = containers.with_index_as_columns(table, like)
+        if has_labels(like, self.inputs):
+            table = containers.with_columns_as_index(table, like)
+        if (
+            _holds_bare_columns(got)
+            and could_be_row_numbers(table.index)
+            and len(table) == len(like)
+        ):
+            table = table.set_axis(like.index, axis=0)
+        if _has_no_column_names(like) and not containers.has_all(table.columns, like.columns):
+            table = table.set_axis(range(table.shape[1]), axis=1)
+        places = places_by_label(got, table.columns, like.columns)
+        are_named = all(isinstance(name, str) for name in like.columns)
+        self._refuse_extras(got, list(table.columns), places, are_columns=are_named)
+        if len(table) != len(like) and not has_labels(like, self.inputs):
+            raise WrongForm(f"{describe(table)} where there should be {len(like)} rows")
+        if self.ordered and places != sorted(places) and self._solution_moved_columns(like):
+            raise WrongForm("the right columns in another order")
+        columns = [table.iloc[:, at].tolist() for at in places]
+        return self._given_labels(own_columns, like)._line_up(table, columns, like, are_named=True)
+
+    def _given_labels(self, own_columns: pd.Index, like: pd.DataFrame) -> "Comparison":
+        """An answer that has some of the key's columns as its index shows that those are labels."""
+        values = like.iloc[:, [at is not None for at in places_of(like.columns, own_columns)]]
+        if self.ordered is None and values.shape != like.shape and not sorted_columns(values):
+            return replace(self, ordered=False)
+        return self
+
+    def _line_up(
+        self, got: Any, columns: list[list[Any]], like: pd.DataFrame, are_named: bool = False
+    ) -> pd.DataFrame:
+        """Gives the answer's columns as a table whose rows stand as the key's do."""
+        models = [column.tolist() for _, column in like.items()]
+        is_labelled = has_labels(like, self.inputs)
+        if is_labelled:
+            places = places_by_label(got, got.index, like.index)
+            self._refuse_extras(got, list(got.index), places, are_columns=False)
+        else:
+            places = self._places_by_value(columns, models, like)
+        made = {}
+        for at, (column, model) in enumerate(zip(columns, models, strict=True)):
+            try:
+                parts = self._parts([column[place] for place in places], model, _rows(like))
+            except WrongForm as problem:
+                problem.where = f"[{_shown(like.columns[at])}]" * are_named + problem.where
+                raise
+            made[at] = pd.Series(np.fromiter(parts, object, len(parts))).infer_objects()
+        table = pd.DataFrame(made, index=range(len(like)))
+        table = table.set_axis(like.index, axis=0).set_axis(like.columns, axis=1)
+        order_counts = self.ordered or (self.ordered is None and not is_labelled)
+        if order_counts and places != sorted(places) and not self.difference(table, like):
+            self._refuse_disorder(places, like)
+        return table
+
+    def _places_by_value(
+        self, columns: list[list[Any]], models: list[list[Any]], like: pd.DataFrame
+    ) -> list[int]:
+        """Pairs rows that have no labels: with their equals if all have one, or else in turn."""
+        ours, theirs = list(zip(*models, strict=True)), list(zip(*columns, strict=True))
+        if self._same_rows(theirs, ours):
+            return list(range(len(like)))
+        places = _pair_off(theirs, ours)
+        is_shuffled = self._same_rows([theirs[place] for place in places], ours)
+        return places if is_shuffled or self.ordered is False else list(range(len(like)))
+
+    def _same_rows(self, theirs: list[Any], ours: list[Any]) -> bool:
+        return Comparison(self.tolerance).matches(theirs, ours)
+
+    def _in_any_order(self, items: list[Any], like: Any) -> list[Any]:
+        return [items[place] for place in _pair_off(items, list(like))]
+
+    def _refuse_extras(
+        self, got: Any, labels: list[Any], places: list[int], are_columns: bool
+    ) -> None:
+        """A column of the student's own is harmless. One of the input's was to be left out."""
+        for at in sorted(set(range(len(labels))) - set(places)):
+            is_own = are_columns and as_label(labels[at]) not in self.inputs.names
+            if not is_own:
+                raise unwanted(got, labels[at])
+
+    def _refuse_disorder(self, places: list[int], like: pd.DataFrame) -> None:
+        for run in ties(like, self.inputs):
+            if sorted(places[run.start : run.stop]) != sorted(places)[run.start : run.stop]:
+                raise WrongForm(ANOTHER_ORDER)
+
+    def _solution_moved_columns(self, like: pd.DataFrame) -> bool:
+        orders = (places_of(like.columns, table.columns) for table in self.inputs.tables)
+        found = ([place for place in order if place is not None] for order in orders)
+        return any(len(order) == like.shape[1] and order != sorted(order) for order in found)
+
+    def difference(
+        self, got: Any, want: Any, where: str = "", size: float = 0
+    ) -> Difference | None:
+        """Finds the first part in which a conformed answer departs from the key."""
+        if isinstance(want, frozenset):
+            return None if as_label(got) == as_label(want) else Difference(where, got, want)
+        if is_sparse(want):
+            rows, columns = (abs(got.astype(float)) + abs(want.astype(float))).nonzero()
+            labels: Any = list(zip(rows.tolist(), columns.tolist(), strict=True))
+            got, want = (_entries(matrix, rows, columns) for matrix in (got, want))
+            return self._first_of(labels, got, want, where, _size_of(want))
+        if isinstance(want, dict | pd.DataFrame):
+            own, wanted = ([part for _, part in value.items()] for value in (got, want))
+            return self._first_of(list(want), own, wanted, where, 0)
+        if not (isinstance(want, tuple | pd.Series) or _is_list(want)):
+            one, other = containers.single_value(got), containers.single_value(want)
+            same = same_scalar(one, other, self.tolerance, size)
+            return None if same else Difference(where, got, want)
+        # A tuple holds different things, so one of them says nothing of another's size.
+        size = 0 if isinstance(want, tuple) else max(size, _size_of(want))
+        labels = _rows(want) if isinstance(want, pd.Series) else range(len(want))
+        found = self._first_of(labels, got, want, where, size)
+        if found and len(want) <= SHORT_ROW and all(map(np.isscalar, want)):
+            return Difference(where, got, want)
+        return found
+
+    def _first_of(
+        self, labels: Any, own: Any, wanted: Any, where: str, size: float
+    ) -> Difference | None:
+        for label, got, want in zip(labels, own, wanted, strict=True):
+            if found := self.difference(got, want, "", size):
+                return replace(found, where=f"{where}[{_shown(label)}]{found.where}")
+        return None
+
+
+def matches(got: Any, want: Any, tolerance: float = 0) -> bool:
+    return Comparison(tolerance).matches(got, want)
+
+
+def conform(got: Any, like: Any) -> Any:
+    return Comparison().conform(got, like)
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def _holds_lists(items: dict[Any, Any]) -> bool:
+    return any(_is_list(item) or isinstance(item, pd.Series) for item in items.values())
+
+
+def _holds_bare_columns(got: Any) -> bool:
+    """Says whether it is a dict of lists or a list of dicts, whose rows go by position."""
+    if isinstance(got, dict):
+        return all(isinstance(column, list | tuple | np.ndarray) for column in got.values())
+    return isinstance(got, list | tuple)
+
+
+def _has_no_column_names(table: pd.DataFrame) -> bool:
+    return could_be_row_numbers(table.columns) and has_default_labels(table.columns)
+
+
+def _rows(key: pd.Series | pd.DataFrame) -> Any:
+    """Gives what a message calls the key's rows: their labels, or else their positions."""
+    return range(len(key)) if could_be_row_numbers(key.index) else map(_Label, key.index)
+
+
+@dataclass(frozen=True)
+class _Label:
+    """A row's label, which a message must not take for its position."""
+
+    value: Any
+
+
+def _shown(label: Any) -> str:
+    if isinstance(label, _Label):
+        return repr(preview(label.value).replace("'", ""))
+    return preview(label)
+
+
+def _pair_off(theirs: list[Any], ours: list[Any]) -> list[int]:
+    """Gives, for each of our items, the place of an equal one of theirs or else of a spare one."""
+    places = places_of(ours, theirs)
+    spare = sorted(set(range(len(theirs))) - set(places), key=lambda at: _sortable(theirs[at]))
+    unpaired = [at for at, place in enumerate(places) if place is None]
+    # Sorted alike, items that differ by less than the tolerance meet each other.
+    chosen = dict(zip(sorted(unpaired, key=lambda at: _sortable(ours[at])), spare, strict=True))
+    return [chosen[at] if place is None else place for at, place in enumerate(places)]
+
+
+def _sortable(item: Any) -> list[tuple[float, str]]:
+    parts = map(as_label, item if isinstance(item, tuple) or _is_list(item) else [item])
+    return [(part, "") if isinstance(part, int | float) else (0, str(part)) for part in parts]
+
+
+def _entries(matrix: Any, rows: np.ndarray, columns: np.ndarray) -> list[float]:
+    return np.asarray(matrix[rows, columns]).ravel().tolist() if len(rows) else []
+
+
+def _size_of(values: Any) -> float:
+    """Gives the largest of the numbers in a list or an array, ignoring their signs."""
+    items = values.ravel().tolist() if isinstance(values, np.ndarray) else values
+    finite = (item for item in items if isinstance(item, int | float) and math.isfinite(item))
+    return max(map(abs, finite), default=0)

@@ -3,10 +3,12 @@
 import contextlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from .compare import CALLABLES, Difference, WrongForm, conform, difference, matches, preview
+from .compare import ANOTHER_ORDER, Difference, matches
+from .containers import WrongForm
+from .describe import CALLABLES, describe, preview_with_labels
 from .env import Env, Failed, Function, Outcome
 from .key import Kind, Slot, one_of
 from .plain import Opaque, decode, encode
@@ -18,6 +20,7 @@ ONLY_THE_EXAMPLES = "suits only the examples"
 RAISED = "an error in the answer"
 ALTERED = "changed its input"
 NAME_REUSED = "a function's name reused"
+OUT_OF_ORDER = "another order"
 ROUNDING = 0.051  # what rounding to one place can move a number by
 SHORT = 60  # characters
 FAMILIAR = [
@@ -72,8 +75,15 @@ class Call:
     function: Function
     outcome: Outcome
     want: Any
-    tolerance: float
     errors: Sequence[tuple[str, str, str]] = ()  # the test file's own, in the form of FAMILIAR
+
+    def is_right(self, value: Any) -> bool:
+        return self.slot.terms.matches(value, self.want)
+
+    def departure(self, value: Any) -> Difference | None:
+        """Finds where a value first differs from the key. Raises WrongForm."""
+        terms = self.slot.terms
+        return terms.difference(terms.conform(value, self.want), self.want)
 
 
 Cause = tuple[str, str] | None  # the mistake's name, and what to say
@@ -81,7 +91,7 @@ Cause = tuple[str, str] | None  # the mistake's name, and what to say
 
 def diagnose(env: Env, call: Call, tip: str) -> Failed:
     """The first of RULES that knows the cause speaks."""
-    if not call.outcome.error and matches(call.outcome.value, call.want, call.tolerance):
+    if not call.outcome.error and call.is_right(call.outcome.value):
         return Failed(
             f"{call.slot.shown} gave the right result, but changed the data that it was passed.",
             "That would spoil the data for later cells. Work on a copy, made with `.copy()`.",
@@ -99,17 +109,21 @@ def what_it_gave(call: Call) -> str:
     if got is None:
         return f"{call.slot.shown} returned nothing."
     try:
-        found = difference(conform(got, call.want), call.want, call.tolerance)
+        found = call.departure(got)
     except WrongForm as problem:
         part = name_part(call.function.source, problem.where)
-        seen, whole = f"{call.slot.shown} gave {problem}{part}.", preview(call.want)
+        seen, whole = f"{call.slot.shown} gave {problem}{part}.", preview_with_labels(call.want)
+        if whole == describe(call.want):  # a table is too large to show
+            return seen
         if part and len(whole) > SHORT:  # the part says enough, and the advice must not be buried
             return seen
         return f"{seen} {'In all, it' if part else 'It'} should give {whole}."
     assert found is not None
-    digits = 4 if preview(found.got) != preview(found.want) else 8
     part = name_part(call.function.source, found.where)
-    got_text, want_text = preview(found.got, digits), preview(found.want, digits)
+    for digits in (4, 8, 12):  # the fewest that show a difference
+        got_text, want_text = (preview_with_labels(x, digits) for x in (found.got, found.want))
+        if got_text != want_text:
+            break
     return f"{call.slot.shown} gave {got_text}{part}, and should give {want_text}."
 
 
@@ -197,7 +211,7 @@ def _attempts(env: Env, call: Call) -> list[tuple[dict[str, Any], Any]]:
 
 
 def _same_wrong(call: Call, theirs: Any) -> bool:
-    return matches(call.outcome.value, theirs, call.tolerance)
+    return call.slot.terms.matches(call.outcome.value, theirs)
 
 
 def undefined_name(env: Env, call: Call) -> Cause:
@@ -214,7 +228,7 @@ def not_called(env: Env, call: Call) -> Cause:
     """A function stands where its result should: in the answer, or in Python's complaint."""
     found = any(f"'{kind}'" in call.outcome.error for kind in CALLABLES)
     try:
-        conform(call.outcome.value, call.want)
+        call.departure(call.outcome.value)
     except WrongForm as problem:
         found |= isinstance(problem.got, Opaque) and problem.got.kind in CALLABLES
     advice = "A function or a method is named but never called. Add its `()`."
@@ -235,7 +249,7 @@ def small_edit(env: Env, call: Call) -> Cause:
                 MENDS_AN_ERROR if is_easy else QUESTIONS
             ):
                 with contextlib.suppress(ValueError):
-                    if matches(decode(value), call.want, call.tolerance):
+                    if call.is_right(decode(value)):
                         return f"a slip: {kind}", f"Look at `{line[:120]}`. {QUESTIONS[kind]}"
     return None
 
@@ -276,8 +290,18 @@ def _collects_in(env: Env, call: Call) -> str:
 
 
 def rounded(env: Env, call: Call) -> Cause:
-    if "round(" in call.function.source and matches(call.outcome.value, call.want, ROUNDING):
+    loosely = replace(call.slot.terms, tolerance=ROUNDING)
+    if "round(" in call.function.source and loosely.matches(call.outcome.value, call.want):
         return "rounded", "That is close. Return the full value, without rounding."
+    return None
+
+
+def out_of_order(env: Env, call: Call) -> Cause:
+    try:
+        call.departure(call.outcome.value)
+    except WrongForm as problem:
+        if str(problem) == ANOTHER_ORDER:
+            return OUT_OF_ORDER, "What should they be in order of, and which way round?"
     return None
 
 
@@ -291,14 +315,14 @@ def known_in_part(env: Env, call: Call) -> Cause:
         for known, theirs in _attempts(env, call)
         if (other := _departure(theirs, call))
         and other.where == own.where
-        and matches(own.got, other.got, call.tolerance)
+        and matches(own.got, other.got, call.slot.terms.tolerance)
     ]
     return one_of(same)
 
 
 def _departure(value: Any, call: Call) -> Difference | None:
     try:
-        return difference(conform(value, call.want), call.want, call.tolerance)
+        return call.departure(value)
     except WrongForm:
         return None
 
@@ -321,6 +345,7 @@ RULES: list[Callable[[Env, Call], Cause]] = [
     known_mistake,
     not_called,
     rounded,
+    out_of_order,
     known_in_part,
     familiar_error,
     small_edit,

@@ -10,6 +10,7 @@ from typing import Any
 from .compare import matches
 
 CLASS_NAME = re.compile(r"([A-Z][a-z]+){2,}")
+ROUGHLY = 1e-6  # a literal that is this close to an expected value was copied from it
 
 
 def parse_function(source: str) -> ast.FunctionDef | None:
@@ -32,10 +33,15 @@ def is_typed_in(source: str, expected: list[Any]) -> bool:
     nodes, names = list(ast.walk(function)), parameters(source)
     if names and not any(isinstance(node, ast.Name) and node.id in names for node in nodes):
         return True
-    handed_back = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    guards = [node for node in nodes if isinstance(node, ast.If) and _tests_for_nothing(node.test)]
+    guarded = [step for guard in guards for step in guard.body]
+    returns = (node for node in nodes if isinstance(node, ast.Return) and node not in guarded)
+    handed_back = [node.value for node in returns if node.value]
+    # Honest code returns a class as a literal too.
+    telling = [want for want in expected if not isinstance(want, int | str)]
     for node in handed_back:
         match node:
-            case ast.IfExp(body=first, orelse=second):
+            case ast.IfExp(body=first, orelse=second) if not _tests_for_nothing(node.test):
                 handed_back += [first, second]
             case ast.Subscript(ast.Dict(values=values)) | ast.Call(
                 ast.Attribute(ast.Dict(_, values))
@@ -45,11 +51,30 @@ def is_typed_in(source: str, expected: list[Any]) -> bool:
                 handed_back.append(argument)
         with contextlib.suppress(ValueError, TypeError, RecursionError, MemoryError):
             value = ast.literal_eval(node)
-            # Honest code returns a class as a literal too, and a simple value for an edge case.
-            telling = (want for want in expected if not isinstance(want, int | str))
-            is_plain = value in (-1, 0, 0.5, 1, None, [], (), {})
-            if not is_plain and any(matches(value, want) for want in telling):
+            if not _is_simple(node) and any(matches(value, want, ROUGHLY) for want in telling):
                 return True
+    return False
+
+
+def _is_simple(node: ast.AST) -> bool:
+    """Says whether it holds only constants that an edge case gives, as `0, 0` does."""
+    constants = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+    return all(value in (0, 0.5, 1, None, "") for value in constants)
+
+
+def _tests_for_nothing(test: ast.expr) -> bool:
+    """Recognises a guard's condition, such as `not rows`, `x is None` or `len(x) < 2`."""
+    match test:
+        case ast.BoolOp(values=parts):
+            return all(map(_tests_for_nothing, parts))
+        case ast.Compare(_, [ast.Lt()], [ast.Constant(1 | 2)]):
+            return True
+        case ast.Compare(_, [ast.Eq() | ast.LtE() | ast.Is()], [ast.Constant(0 | None | "")]):
+            return True
+        case ast.Compare(_, [ast.Eq()], [ast.List([])]):
+            return True
+        case ast.UnaryOp(ast.Not()) | ast.Attribute(attr="empty"):
+            return True
     return False
 
 

@@ -7,15 +7,25 @@ import hashlib
 import math
 import numbers
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from .compare import WrongForm, conform, preview
+from .compare import conform
+from .containers import WrongForm
+from .describe import preview
 from .env import Env, Failed, Function
 from .key import Kind, Slot, one_of
 
 STEPS = 20  # grid points on each side of a number, out to its tolerance
 MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
+# As in "k = 19", "depth 3", "$40", "86.5%" and "12.5 minutes".
+WITH_NAME_OR_UNIT = re.compile(
+    r"(?P<name>[^\W\d][\w ]*?(?:\s*[=:]|\s)|)\s*(?P<sign>[-+]?)[$€£¥]?\s*"
+    r"(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+    r"\s*(?P<unit>(?:[^\W\d_]|[%°$€£¥/ ])*)\.?"
+)
+HEDGES = {"or", "not", "to", "than", "over", "under", "above", "below", "least", "most", "minus"}
 
 
 @dataclass(frozen=True)
@@ -27,10 +37,10 @@ class Typed:
 
 def read_number(name: str, value: Any) -> float:
     try:
-        number = float(value if isinstance(value, str) else conform(value, 0.0))
+        number = _number_in(value) if isinstance(value, str) else float(conform(value, 0.0))
         if math.isfinite(number) and abs(number) < 1e100:
             return number
-    except (WrongForm, ValueError):
+    except (WrongForm, TypeError, ValueError):
         pass
     pair = isinstance(value, tuple) and len(value) == 2
     comma = (pair and all(isinstance(part, numbers.Integral) for part in value)) or (
@@ -43,10 +53,21 @@ def read_number(name: str, value: Any) -> float:
     raise Failed(seen, advice if comma else "", "not a number", name)
 
 
+def _number_in(text: str) -> float:
+    """Raises ValueError unless it says one number, with at most its name and its unit."""
+    tidy = " ".join(unicodedata.normalize("NFKC", text[:200]).replace("−", "-").split())
+    found = WITH_NAME_OR_UNIT.fullmatch(tidy)
+    if not found or HEDGES & set(f"{found['name']} {found['unit']}".casefold().split()):
+        raise ValueError(text)
+    return float(found["sign"] + found["number"])
+
+
 def read_choice(name: str, value: Any, options: list[str]) -> str:
     def bare(text: str) -> list[str]:
         return re.findall(r"[^\s_\-]+", text.casefold().strip().rstrip("."))
 
+    if isinstance(value, str) and value in options:  # two options may differ only in case
+        return value
     for option in options:
         if isinstance(value, str) and bare(value) == bare(option):
             return option
@@ -64,8 +85,11 @@ def near(value: float, within: float, steps: int = STEPS) -> list[str]:
 
 
 def judge_number(env: Env, name: str, value: float, within: float, tip: str) -> None:
+    readings = near(value, within)
+    if not within and value.is_integer() and env.variant.key.format >= 3:
+        readings = [f"{value + 0.0:.15g}"]  # every digit of a whole number counts
     try:
-        judge(env, name, value, near(value, within), tip, within)
+        judge(env, name, value, readings, tip, within)
     except Failed as failure:
         if not failure.mistake and within:
             failure.mistake, failure.advice = _near_miss(env, name, value, within) or ("", tip)
@@ -92,7 +116,7 @@ def judge(
     digests, slot, key = _digests(env, name, readings), Slot(Kind.TYPED, name), env.variant.key
     if key.expected(slot, Typed(value, digests[0], within)) in digests:
         return
-    shown = f'"{value}"' if isinstance(value, str) else f"{value:.10g}"
+    shown = f'"{value}"' if isinstance(value, str) else f"{value:.12g}"
     known = [item for item in key.mistakes(slot) if item["value"] in digests]
     mistake, advice = one_of(known) or ("", tip)
     failure = Failed(f"`{name}` is {shown}, which is not right.", advice, mistake, name)

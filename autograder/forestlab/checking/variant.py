@@ -54,13 +54,15 @@ class Variant:
         return names
 
     def to_json(self) -> str:
-        fields = {**vars(self), "key": {"right": self.key.right, "wrong": self.key.wrong}}
+        key = {"right": self.key.right, "wrong": self.key.wrong, "format": self.key.format}
+        fields = {**vars(self), "key": key}
         return json.dumps(fields, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Variant":
         fields = json.loads(text)
-        return cls(**{**fields, "key": Key(**fields["key"])})
+        key = Key(**{"format": 2, **fields["key"]})  # only since format 3 does it say
+        return cls(**{**fields, "key": key})
 
 
 def load(data: dict[str, Any], *names: str) -> Any:

@@ -9,6 +9,7 @@ import zipfile
 from dataclasses import replace
 from typing import Any
 
+from ..checking.describe import preview
 from ..checking.key import Key, Kind, Slot
 from ..checking.variant import Variant
 from .document import MAX_BYTES, MAX_CELLS, Cell, Document
@@ -22,7 +23,11 @@ class _KeyByWording(Key):
     """A call stood under its wording, from which its arguments cannot be had back."""
 
     def id_of(self, slot: Slot) -> str:
-        return f"{slot.kind}/{slot.name}/{slot.shown}"
+        wording = slot.shown
+        if wording.startswith(f"`{slot.name}("):  # it lists the arguments, then to four places
+            listed = ", ".join(preview(arg, significant=0) for arg in slot.args)
+            wording = f"`{slot.name}({listed})`"
+        return f"{slot.kind}/{slot.name}/{wording}"
 
 
 def read_variant(text: bytes) -> Variant:
@@ -33,8 +38,9 @@ def read_variant(text: bytes) -> Variant:
         return f"{Kind.CALL}/{re.split('[`(]', label)[1]}/{label}"
 
     variant = Variant.from_json(text)
-    tables = variant.key.right, variant.key.wrong
-    variant.key = _KeyByWording(*({relabel(k): v for k, v in table.items()} for table in tables))
+    right = {relabel(label): value for label, value in variant.key.right.items()}
+    wrong = {relabel(label): known for label, known in variant.key.wrong.items()}
+    variant.key = _KeyByWording(right, wrong, format=1)
     return variant
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..checking.compare import preview
+from ..checking.describe import preview
 from ..checking.plain import decode
 from ..checking.receipts import Receipt
 from ..checking.statements import defined_name

@@ -1,14 +1,17 @@
 """What test files say. No expected value is written in one: the build records the solution's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..checking import typed
-from ..checking.compare import TOLERANCE, WrongForm, conform, matches, preview
+from ..checking.compare import Comparison
+from ..checking.containers import WrongForm
+from ..checking.describe import preview
 from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose, what_it_gave
 from ..checking.env import MISSING, Env, Failed, Function
 from ..checking.key import Kind, Slot
 from ..checking.plain import decode, encode
+from ..checking.rows import Inputs
 
 
 def expect_call(
@@ -17,23 +20,27 @@ def expect_call(
     *args: Any,
     on: str = "",
     tip: str = "",
-    tolerance: float = TOLERANCE,
+    tolerance: float = 0,
+    ordered: bool | None = None,
     errors: Sequence[tuple[str, str, str]] = (),
 ) -> None:
     """The student's function gives what the solution's does for these arguments.
 
     `on` names the input where it is too long to show. `tip` is the advice for a failure that no
-    known mistake explains. `errors` holds a pattern, a name and a hint for each usual error.
+    known mistake explains. `tolerance` is a difference between numbers that is allowed beyond a
+    float's last bits. `ordered` says whether the order of the items counts. `errors` holds a
+    pattern, a name and a hint for each usual error.
     """
     env = Env.of(env)
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
-    slot, function = Slot(Kind.CALL, name, args, shown), _function(env, name)
+    terms = _terms(env, tolerance, ordered, args)
+    slot, function = Slot(Kind.CALL, name, args, shown, name, terms), _function(env, name)
     outcome = function.observe(*args)
     want = decode(env.variant.key.expected(slot, outcome))
-    right = not outcome.error and matches(outcome.value, want, tolerance)
+    right = not outcome.error and terms.matches(outcome.value, want)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        call = Call(slot, function, outcome, want, tolerance, errors)
+        call = Call(slot, function, outcome, want, errors)
         failure = (
             diagnose(env, call, tip)
             if env.explains and not env.hidden
@@ -41,20 +48,33 @@ def expect_call(
         )
         failure.subject = name
         if not outcome.error:
-            failure.evidence = env.variant.key.id_of(slot), encode(_in_form_of(outcome.value, want))
+            value = _in_form_of(outcome.value, want, terms)
+            failure.evidence = env.variant.key.id_of(slot), encode(value)
         raise failure.after(outcome)
 
 
-def _in_form_of(value: Any, want: Any) -> Any:
+def _terms(env: Env, tolerance: float, ordered: bool | None, inputs: Iterable[Any]) -> Comparison:
+    if not isinstance(ordered, bool | None):
+        raise TypeError(f"`ordered` takes True or False, without quotes, and not {ordered!r}")
+    return Comparison(max(tolerance, env.variant.key.rounding), ordered, Inputs(inputs))
+
+
+def _in_form_of(value: Any, want: Any, terms: Comparison) -> Any:
     """So that a mistake is known again in other containers than its author's."""
     try:
-        return conform(value, want)
+        return terms.conform(value, want)
     except WrongForm:
         return value
 
 
 def expect_result(
-    env: Any, result: str, name: str, *data: str, tip: str = "", tolerance: float = TOLERANCE
+    env: Any,
+    result: str,
+    name: str,
+    *data: str,
+    tip: str = "",
+    tolerance: float = 0,
+    ordered: bool | None = None,
 ) -> None:
     """`result = name(*data)` holds on the section's data, whose variables `data` names.
 
@@ -67,19 +87,21 @@ def expect_result(
     env.inputs += data
     if undrawn := [variable for variable in data if variable not in env.variant.data]:
         raise LookupError(f"`expect_result` names {undrawn[0]!r}, which variant.py does not draw")
-    want = decode(env.variant.key.expected(Slot(Kind.RESULT, result), got))
-    if matches(got, want, tolerance):
-        env.results[result] = conform(got, want)
+    terms = _terms(env, tolerance, ordered, map(env.variant.load, data))
+    slot = Slot(Kind.RESULT, result, function=name, terms=terms)
+    want = decode(env.variant.key.expected(slot, got))
+    if terms.matches(got, want):
+        env.results[result] = terms.conform(got, want)
         return
     outcome = function.observe(*(env.variant.load(variable) for variable in data))
     if outcome.error:
         seen = f"On your section's data, `{name}` stopped with {outcome.error}."
         raise Failed(seen, tip, RAISED, name).after(outcome)
-    if not matches(outcome.value, want, tolerance):
+    if not terms.matches(outcome.value, want):
         seen = f"`{name}` is right on the small examples, but not on your section's data."
         advice = "Look for a size, a name or a value in it that suits only the small examples."
         raise Failed(seen, tip or advice, subject=name)
-    env.results[result] = conform(outcome.value, want)
+    env.results[result] = terms.conform(outcome.value, want)
     env.stale[result] = f"{result} = {name}({', '.join(data)})"
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..checking.compare import conform, matches, preview
+from ..checking.compare import conform, matches
+from ..checking.describe import preview
 from ..checking.plain import decode, encode
 from .display import BLUE, show_box, show_picture
 

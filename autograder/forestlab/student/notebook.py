@@ -13,7 +13,7 @@ from typing import Any
 from IPython import get_ipython
 from IPython.utils.capture import capture_output
 
-from ..checking.compare import preview
+from ..checking.describe import preview
 from ..checking.env import Env, Failed
 from ..checking.plain import encode
 from ..checking.questions import Question, read_question
