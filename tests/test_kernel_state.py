@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from classmate import Classmate
+from classmate import Classmate, receipts_in
 from helpers import SMALL_COURSE, Notebook, build_here, edit
 
 MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
@@ -72,7 +72,8 @@ def test_what_would_fail_in_the_grader_is_not_green(at, before, line, cause):
     at.answer("q2", MEAN.format(line))
     said = at.check("q2")
     assert said.startswith("q2  Not yet") and cause in said
-    assert "forestlab-receipt" not in json.dumps(at.notebook.cells[at.notebook.check_of("q2")])
+    saved = receipts_in(at.notebook.cells[at.notebook.check_of("q2")])
+    assert saved and not any(line in "".join(receipt.statements) for receipt in saved)
 
 
 FIGURES = """

@@ -3,6 +3,7 @@
 import base64
 import json
 import subprocess
+import tracemalloc
 import zlib
 
 import pytest
@@ -121,3 +122,21 @@ def test_edited_or_damaged_ones_earn_nothing_and_cause_no_fault(graded, tokens, 
     results = graded({"x.ipynb": json.dumps({"cells": cells}).encode()})
     assert_valid(results)
     assert (results["score"], results["extra_data"]["status"]) == (0, "graded")
+
+
+def test_a_small_receipt_that_stands_for_a_huge_table_costs_the_judge_little(graded, blank):
+    """Decoded, this would be 180 million cells."""
+    column = {"array": [1], "shape": [], "dtype": "int64"}
+    table = {"frame": [column] * 3000, "columns": [0] * 3000}
+    table |= {"index": [0] * 60_000, "index name": None}
+    receipt = Receipt("q2", [MEAN], values={"table": table})
+    tracemalloc.start()
+    results = graded(holding(blank, receipt.pack()))
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert results["score"] == 1 and most < 30_000_000
+
+
+def test_receipts_of_nothing_but_brackets_are_charged_for_them():
+    packed = pack("receipt", vars(Receipt("q2", values={"x": [[]] * 150_000})))
+    assert unpack("receipt", packed)[1] > 9_000_000

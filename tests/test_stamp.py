@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from forestlab.checking.stamp import Stamp
 from forestlab.grading.bundle import Bundle
-from forestlab.grading.stamp import Stamp
 from helpers import SMALL_COURSE, Notebook, edit, flags, forestlab, lost, said
 from test_released import FORMAT_1
 

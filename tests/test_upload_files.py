@@ -76,9 +76,11 @@ def test_the_notebook_with_most_work_is_graded_and_named(graded, solved, blank, 
     assert "ours.ipynb has the most work" in results["output"]
 
 
-def test_a_wrong_draft_among_the_checkpoints_is_not_graded(graded, solved, small):
-    draft = Notebook(small / "private/spread-A1/solution.ipynb").answer("q1", "total = 1\nprint(1)")
-    results = graded({"x.ipynb": solved, ".ipynb_checkpoints/x-checkpoint.ipynb": draft})
+@pytest.mark.parametrize(
+    "name", [".ipynb_checkpoints/x-checkpoint.ipynb", "x-checkpoint.ipynb", "x.ipynb~"]
+)
+def test_a_wrong_draft_that_an_editor_kept_is_not_graded(graded, solved, work, name):
+    results = graded({"x.ipynb": solved, name: work().answer("q1", "total = 1\nprint(1)")})
     assert (results["score"], flags(results)) == (4, "")
 
 

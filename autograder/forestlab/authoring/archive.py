@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from ..checking.stamp import VARIANT_HEADING, Stamp
 from ..checking.variant import Variant
 from ..grading.bundle import VARIANTS
-from ..grading.document import VARIANT_HEADING, read_document
-from ..grading.stamp import Stamp
+from ..grading.document import read_document
 from ..grading.upload import Rejected
 from . import cache
 from .course import ALL, Course

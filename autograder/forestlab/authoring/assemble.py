@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import re
 from dataclasses import dataclass
 
@@ -9,9 +10,10 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ..checking.receipts import cell_digest
+from ..checking.stamp import Stamp
 from ..checking.variant import Variant
 from ..errors import UserError
-from ..grading.stamp import Stamp
 from ..grading.writing import GIVEN, mark
 from .cells import SourceCell
 from .course import Course
@@ -19,6 +21,8 @@ from .files import package_files, render, zip_bytes
 from .source import Activity
 
 ANSWER_TAG = "otter_answer_cell"
+MAY_RAISE_TAG = "raises-exception"  # Jupyter's own, which lets "Run All" go on after an error
+SUMMARY = "grader.summary()"
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab, and for Jupyter
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -42,6 +46,7 @@ def assemble(
         **{f"tests/{name}.py": test.text.encode() for name, test in activity.public_tests.items()},
         "figures.py": activity.optional_file("figures.py").encode(),
         "variant.json": public.to_json().encode(),
+        "handout.json": json.dumps(_digests(activity, facts)).encode(),
     }
     context = {"course": course, "variant": public, "first": next(iter(activity.questions))}
     context["is_published"] = public.section not in course.config.makeup
@@ -60,13 +65,19 @@ def assemble(
             new_code_cell(setup.strip(), metadata=FOLDED),
         ]
         cells += [new_markdown_cell(f"{mark(GIVEN)}\n\n{render('hand_in.md.j2').strip()}")]
-        cells += [new_code_cell("grader.summary()")]
+        cells += [new_code_cell(SUMMARY)]
         for position, cell in enumerate(cells):
             cell.id = hashlib.sha256(f"{activity.name}/{position}".encode()).hexdigest()[:8]
         return new_notebook(cells=cells, metadata=METADATA, nbformat_minor=5)
 
     open_from = None if activity.open_from is None else activity.open_from + 2
     return Notebooks(notebook(False), notebook(True), payload, open_from)
+
+
+def _digests(activity: Activity, facts: dict[str, str]) -> list[str]:
+    """Lists the student's code cells, by which a set-up cell knows an untouched handout."""
+    cells = [_cell(activity, cell, facts, solved=False) for cell in activity.cells if cell.is_code]
+    return [cell_digest(source) for source in (*(cell.source for cell in cells), SUMMARY)]
 
 
 def _cell(
@@ -78,7 +89,8 @@ def _cell(
         # Each shows only the first line: Jupyter any, and Colab one that is a title.
         return new_code_cell(re.sub(r"\A# ?(@title ?)?", "#@title ", text), metadata=FOLDED)
     if cell.is_code:
-        return new_code_cell(text, metadata={"tags": [ANSWER_TAG]} if cell.answers else metadata)
+        tagged = {"tags": [ANSWER_TAG, MAY_RAISE_TAG]}
+        return new_code_cell(text, metadata=tagged if cell.answers else metadata)
 
     def quote(found: re.Match[str]) -> str:
         if found[1] not in facts:

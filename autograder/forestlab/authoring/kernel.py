@@ -16,6 +16,8 @@ from nbformat import NotebookNode
 # Importing the libraries makes a million objects and no garbage, so it is collected less often.
 START = "import gc, runpy; gc.set_threshold(100_000);"
 START += "runpy.run_module('ipykernel_launcher', {}, '__main__')"
+# A build that is started from a notebook inherits these, and they are not true of a new kernel.
+INHERITED = ("MPLBACKEND", "JPY_SESSION_NAME")
 
 
 class OnePython(KernelSpecManager):
@@ -34,9 +36,10 @@ def execute(notebook: NotebookNode, python: str = sys.executable) -> NotebookNod
     specs = OnePython()
     specs.python = python
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+        environment = {name: value for name, value in os.environ.items() if name not in INHERITED}
         environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TMPDIR": folder}
         manager = AsyncKernelManager(kernel_spec_manager=specs)
+        manager.connection_file = os.path.join(folder, "kernel.json")  # checks write beside it
         if sys.platform == "linux":  # ports picked by kernels that start together can collide
             manager.transport, manager.ip = "ipc", os.path.join(folder, "kernel")
         client = NotebookClient(

@@ -15,7 +15,7 @@ from ..errors import UserError
 from ..sandbox.launch import launcher
 from ..student.display import BLUE, show_box
 from ..student.figures import Figures
-from ..student.notebook import Grader
+from ..student.grader import Grader
 from ..student.proof import Proof
 from .cells import read_source
 from .course import SOURCES, Course, load_course, pick
@@ -105,7 +105,10 @@ class _Preview(Grader):
                 made = record(activity, self.variant.section, session, self._course.time_limits)
             self.variant, self.questions = made.public, activity.public_questions
             self._proof, self._saved_code = Proof(made.public), code
-            self._green.clear()
+            self._checked.clear()
+
+    def kept_points(self, name: str) -> float:
+        return 0  # an author who tries a wrong answer wants to read what it alone is told
 
     def first_guess(self, name: str) -> Guess | None:
         with contextlib.suppress(UserError):

@@ -6,8 +6,9 @@ import re
 import zlib
 from typing import Any
 
-PACKED = re.compile(rb"forestlab-(?:receipt|trail)\.[\w-]+")
+PACKED = re.compile(rb"forestlab-(?:receipt|trail|runs)\.[\w-]+")
 MAX_BYTES = 500_000  # of one receipt or trail, as JSON
+BRACKET_BYTES = 60  # what an empty list or dict takes once it is parsed, less its two characters
 
 
 def pack(kind: str, fields: dict[str, Any]) -> str:
@@ -19,7 +20,10 @@ def pack(kind: str, fields: dict[str, Any]) -> str:
 
 
 def unpack(kind: str, packed: str) -> tuple[dict[str, Any], int]:
-    """The fields, and the bytes that it took. Anything of another kind, or damaged, has none."""
+    """Gives the fields, and about the memory that they take.
+
+    Anything of another kind, or damaged, has no fields.
+    """
     head, _, body = packed.partition(".")
     if head != f"forestlab-{kind}" or len(body) > 2 * MAX_BYTES:
         return {}, 0
@@ -29,4 +33,5 @@ def unpack(kind: str, packed: str) -> tuple[dict[str, Any], int]:
         fields = json.loads(text)
     except (ValueError, zlib.error, RecursionError):
         fields = None
-    return fields if isinstance(fields, dict) else {}, len(text)
+    size = len(text) + BRACKET_BYTES * (text.count(b"[") + text.count(b"{"))
+    return fields if isinstance(fields, dict) else {}, size

@@ -13,7 +13,7 @@ import re
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from .packing import pack
@@ -24,10 +24,12 @@ from .variant import load
 from .workspace import describe_error
 
 GRADERS_PYTHON = (3, 13)
+WORKER_MEMORY = 420_000_000  # bytes that the grader allows, on top of Python and its libraries
 # What the grading image can import, beside Python's own modules and an activity's requirements.
 LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "matplotlib", "mpl_toolkits", "pylab", "PIL"}
 LIBRARIES |= {"joblib", "threadpoolctl", "tqdm", "IPython", "ipywidgets", "jinja2", "tabulate"}
 LIBRARIES |= {"openpyxl", "dateutil", "pytz"}
+SINCE_FORMAT_3 = ("settings", "points", "run", "variant", "basis")
 
 
 @dataclass
@@ -40,6 +42,11 @@ class Receipt:
     changed: list[str] = field(default_factory=list)  # those that the student had overwritten
     cells: list[str] = field(default_factory=list)  # a digest of each cell that it came from
     partial: bool = False  # it earned part credit, and was not green
+    settings: dict[str, Any] = field(default_factory=dict)  # of libraries: see settings.py
+    points: float = 0.0  # that it earned in the notebook. The grader finds out for itself.
+    run: str = ""  # the id of the run that made it
+    variant: str = ""  # the name of the notebook that made it
+    basis: str = ""  # a digest of the data and the checks that it passed
 
     def pack(self) -> str:
         return pack("receipt", vars(self))
@@ -48,6 +55,7 @@ class Receipt:
     def read(cls, fields: dict[str, Any]) -> "Receipt | None":
         """None for anything of another shape. The values are decoded only where the code runs."""
         model = vars(cls(""))
+        fields = {name: model[name] for name in SINCE_FORMAT_3} | fields
         if any(type(fields.get(name)) is not type(empty) for name, empty in model.items()):
             return None
         receipt = cls(**{name: fields[name] for name in model})
@@ -60,6 +68,11 @@ def cell_digest(source: str) -> str:
     """Blind to spacing, which editors change, and to a cell magic, whose body runs as a cell."""
     words = re.sub(r"\A\s*%%.*", "", source).split()
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:10]
+
+
+def is_receipts_code(code: CodeType) -> bool:
+    """Whether `Rebuilt` compiled it, so that it is the student's and not a library's."""
+    return code.co_filename.startswith("<receipt ")
 
 
 class Rebuilt:

@@ -8,6 +8,7 @@ from typing import Any
 from .packing import pack
 from .verdict import State
 
+MAX_RUNS = 20  # of one notebook, whose trails are kept
 MAX_TRIES = 100  # of one question
 MAX_PREDICTIONS = 100
 MAX_TEXT = 80

@@ -231,20 +231,25 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> str:
         text = "MemoryError: it ran out of memory"
     else:
         text = " ".join(message.split())[:320].removesuffix(":")
+    return text + own_lines(error, namespace)
+
+
+def own_lines(error: BaseException, namespace: dict[str, Any]) -> str:
+    """Quotes the student's own lines that led to an error, in brackets, to follow its text."""
     own = [
         (frame.f_code, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals is namespace
     ]
     if not own:
-        return text
+        return ""
     # The line at fault may be the one that passed a helper the wrong thing.
     in_functions = [(code, line) for code, line in own if not code.co_name.startswith("<")]
     callers = [(code, line) for code, line in in_functions if code is not in_functions[-1][0]]
     quotes = [_quote(*at) for at in [*callers[-1:], own[-1]]]
     if callers and "`raise " in quotes[-1]:  # it would only repeat the message
         quotes.pop()
-    return f"{text} ({', which led to '.join(quotes)})"
+    return f" ({', which led to '.join(quotes)})"
 
 
 def _quote(code: CodeType, line: int) -> str:

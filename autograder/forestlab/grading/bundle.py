@@ -9,12 +9,12 @@ from pathlib import Path, PurePosixPath
 
 from ..checking.env import VARIANTS_FOLDER
 from ..checking.questions import Question, read_question
+from ..checking.stamp import Stamp
 from ..checking.variant import Variant
 from ..errors import UserError
 from ..sandbox.limits import TimeLimits
 from . import format1
 from .roster import Roster, Student
-from .stamp import Stamp
 
 FORMAT = 2
 MANIFEST = "forestlab.json"

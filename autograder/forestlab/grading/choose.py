@@ -1,22 +1,26 @@
 """Picks the document to grade from an upload, and the section whose key it is graded with."""
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..checking.stamp import STAMP, Stamp
 from ..checking.statements import defined_name
 from ..sandbox.limits import MB
 from . import format1
 from .bundle import Bundle
 from .document import Document, read_document
 from .members import read_members
-from .results import Flag, Status
+from .results import Flag, Status, printable
 from .roster import Student
 from .saved import Saved, read_saved
-from .stamp import STAMP, Stamp
 from .upload import Contents, Rejected
 
 MAX_BESIDE = 25 * MB
+# What editors call their own copies of a notebook.
+BACKUP = re.compile(r"\.ipynb_checkpoints|-checkpoint( ?\(\d+\))?\.ipynb|~$|\.bak$", re.IGNORECASE)
 HOW_TO_DOWNLOAD = (
     "In Colab, choose File > Download > Download .ipynb. On your own computer, save the notebook "
     "and find its .ipynb file. Then upload that file."
@@ -89,15 +93,15 @@ def _best(bundle: Bundle, documents: list[Document], contents: Contents) -> Choi
 
 
 def _rank(bundle: Bundle, document: Document) -> _Rank:
-    filled, lines = _work(bundle, document)
+    filled, lines = work_in(bundle, document)
     named = document.variant
-    variant = next((one for one in bundle.variants.values() if one.name == named), None)
-    stamp = _stamp(document) if variant else None
+    variant = next((one for one in bundle.variants.values() if one.name in document.variants), None)
+    stamp = _stamp(document, bundle.stamp(variant.section)) if variant else None
     ours = bool(variant and (not stamp or stamp.fits(bundle.stamp(variant.section))))
     asked = next(iter(bundle.variants.values())).answers
     green = read_saved(document, list(asked)).receipts
     answers = len(filled.union(*(asked[question] for question in green)))
-    is_backup = ".ipynb_checkpoints" in document.name
+    is_backup = bool(BACKUP.search(document.name))
     has_ours = (ours or not named) and answers > 0
     return _Rank(has_ours, ours, not is_backup, answers, document.is_notebook, len(green), lines)
 
@@ -115,7 +119,7 @@ def _beside(name: str, contents: Contents) -> Contents:
     return beside
 
 
-def _work(bundle: Bundle, document: Document) -> tuple[set[str], int]:
+def work_in(bundle: Bundle, document: Document) -> tuple[set[str], int]:
     """The answers that are filled in, and how many lines of code are the student's own."""
     given = {line for handout in bundle.handouts.values() for line in handout.code}
     filled, lines = set(), 0
@@ -136,14 +140,22 @@ def _answer_names(bundle: Bundle) -> set[str]:
 
 
 def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> None:
-    name, named = choice.document.name, choice.document.variant
+    name = choice.document.name
     ours = {variant.name: section for section, variant in bundle.variants.items()}
     only = bundle.variants[bundle.sections[0]].name if len(bundle.sections) == 1 else ""
     expected = only or f"the {bundle.activity} notebooks"
-    if named in ours:
+    receipts = (one for receipts in choice.saved.receipts.values() for one in receipts)
+    checked_on = Counter(printable(one.variant[:100]) for one in receipts if one.variant)
+    names = choice.document.variants or [variant for variant, _ in checked_on.most_common()]
+    named = names[0] if names else ""
+    if fitting := [variant for variant in names if variant in ours]:
+        own = _sections_of(bundle, submitters)
+        named = max(fitting, key=lambda variant: (ours[variant] in own, checked_on[variant]))
         choice.section = ours[named]
         if choice.section in bundle.makeup:
             choice.flags[Flag.MAKEUP] = named
+        if others := sorted(checked_on.keys() - {named}):
+            choice.flags[Flag.MIXED_SECTIONS] = ", ".join(others[:3])
         return
     if named:
         raise Rejected(
@@ -153,7 +165,7 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
             f"{bundle.activity} notebook here.",
             _archived(bundle, choice.document),
         )
-    if not (_work(bundle, choice.document)[0] or choice.saved.receipts):
+    if not (work_in(bundle, choice.document)[0] or choice.saved.receipts):
         message = f"{name} is not {expected}: none of its answers is there. {HOW_TO_DOWNLOAD}"
         raise Rejected(Status.UNREADABLE, message.replace("not the", "not one of the"))
     theirs = bundle.sections if only else _sections_of(bundle, submitters)
@@ -172,14 +184,16 @@ def _sections_of(bundle: Bundle, submitters: Sequence[Student]) -> list[str]:
     return sorted({row.section for row in rows if row} & set(bundle.sections))
 
 
-def _stamp(document: Document) -> Stamp | None:
-    text = document.find(STAMP)
-    return Stamp.read(text) if text else format1.stamp_of(document)
+def _stamp(document: Document, wanted: Stamp | None = None) -> Stamp | None:
+    """Gives the notebook's stamp. If a pasted set-up cell brought another, one that fits wins."""
+    stamps = [Stamp.read(text) for text in document.find_all(STAMP)]
+    fitting = [stamp for stamp in stamps if wanted and stamp.fits(wanted)]
+    return (fitting or stamps)[0] if stamps else format1.stamp_of(document)
 
 
 def check_stamp(bundle: Bundle, choice: Choice) -> None:
     variant = bundle.variants[choice.section]
-    if (stamp := _stamp(choice.document)) is None:
+    if (stamp := _stamp(choice.document, bundle.stamp(choice.section))) is None:
         choice.flags[Flag.NO_STAMP] = ""
     elif stamp.fits(bundle.stamp(choice.section)):
         choice.lacking = stamp.lacks(variant.answers)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..checking.packing import PACKED
+from ..checking.stamp import VARIANT_HEADING, VARIANT_LINE
 from ..sandbox.limits import MB
 from .results import Status, printable
 from .script import split_script
@@ -15,11 +16,6 @@ MAX_CELLS, MAX_STATEMENTS = 1000, 5000
 # Of a file without its outputs. Each bracket costs about 20 times its size once parsed.
 MAX_BYTES, MAX_BRACKETS = 25 * MB, 2_000_000
 MAX_SAVED = 2000  # receipts and trails
-
-VARIANT_LINE = re.compile(r"""^VARIANT ?= ?["']([\w.-]{1,100})["']""", re.MULTILINE)
-VARIANT_HEADING = re.compile(
-    r"\*\*Section (?P<section>[\w.-]{1,50})\*\* · `(?P<name>[\w.-]{1,100})`"
-)
 
 
 @dataclass(frozen=True)
@@ -41,12 +37,21 @@ class Document:
     @property
     def variant(self) -> str:
         """Which handout this began as: by its set-up cell, or failing that by its heading."""
-        return self.find(VARIANT_LINE) or self.find(VARIANT_HEADING, "name")
+        return next(iter(self.variants), "")
+
+    @property
+    def variants(self) -> list[str]:
+        """Every handout that it names. There are several if a set-up cell was pasted in."""
+        names = [*self.find_all(VARIANT_LINE), *self.find_all(VARIANT_HEADING, "name")]
+        return list(dict.fromkeys(names))
 
     def find(self, pattern: re.Pattern[str], group: str | int = 1) -> str:
+        return next(iter(self.find_all(pattern, group)), "")
+
+    def find_all(self, pattern: re.Pattern[str], group: str | int = 1) -> list[str]:
         """In code first, since the set-up cell is what the checks really ran on."""
         cells = sorted(self.cells, key=lambda cell: not cell.is_code)
-        return next((found[group] for cell in cells if (found := pattern.search(cell.source))), "")
+        return [found[group] for cell in cells if (found := pattern.search(cell.source))]
 
 
 def read_document(name: str, content: bytes) -> Document:

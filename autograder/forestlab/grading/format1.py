@@ -11,9 +11,9 @@ from typing import Any
 
 from ..checking.describe import preview
 from ..checking.key import Key, Kind, Slot
+from ..checking.stamp import Stamp
 from ..checking.variant import Variant
 from .document import MAX_BYTES, MAX_CELLS, Cell, Document
-from .stamp import Stamp
 from .writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
 
 _PAYLOAD = re.compile(r'^_packed = "([\w+/=]+)"', re.MULTILINE)

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..checking.describe import preview
 from ..checking.plain import decode
 from ..checking.receipts import Receipt
+from ..checking.stamp import STAMP
 from ..checking.statements import defined_name
 from ..checking.verdict import Verdict
 from ..sandbox.launch import Launcher
@@ -19,13 +20,15 @@ from . import format1
 from .bundle import Bundle
 from .choose import Choice, check_roster, check_stamp, choose_document, choose_section
 from .explain import FROM_RECEIPT, explain
+from .pasted import pasted_questions
 from .reference import Exported, read_reference
 from .results import Flag, Mark, Result, Source, Status, Writing, printable
 from .roster import Student
 from .runner import Runner
-from .stamp import STAMP
 from .upload import Contents, Rejected, read_upload
 from .writing import MAX_TEXT, read_writing
+
+MAX_VALUES_SHOWN = 30  # of one receipt, as each can be slow to decode
 
 
 def grade(
@@ -142,7 +145,7 @@ def _code(bundle: Bundle, choice: Choice, question: str, receipt: Receipt | None
     names = bundle.variants[choice.section].answers[question]
     if receipt:
         parts = [*receipt.statements, *receipt.modules.values()]
-        for name, value in receipt.values.items():
+        for name, value in list(receipt.values.items())[:MAX_VALUES_SHOWN]:
             with contextlib.suppress(Exception):  # a value is only shown, and may be forged
                 if name not in bundle.variants[choice.section].given_names():
                     parts.append(f"{name} = {preview(decode(value), 10)}")
@@ -184,5 +187,8 @@ def _judge(
     runner.run_receipts(choice.saved.receipts)
     runner.run_cells(choice.document.cells, choice.beside)
     explain(runner, choice.document.cells, choice.lacking, result)
+    counted = [receipt for receipt in runner.judged_on.values() if receipt]
+    if pasted := pasted_questions(bundle, choice, counted):
+        result.flags[Flag.PASTED_RECEIPTS] = ", ".join(pasted)
     for name in runner.unsettled():
         enter(runner.verdicts[name], runner.judged_on[name])

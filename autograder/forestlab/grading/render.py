@@ -26,7 +26,7 @@ FLAGS = {
     Flag.GREEN_BUT_FAILED: "Green in the saved notebook, but not in the grader: {}.",
     Flag.PASTED_RECEIPTS: "Marks rest on green checks from another notebook, whose code this one "
     "lacks: {}. Nothing was deducted.",
-    Flag.MIXED_SECTIONS: "Some checks ran on the set-up cell of {}, and could not count.",
+    Flag.MIXED_SECTIONS: "Some checks ran on another notebook's data, from the set-up cell of {}.",
     Flag.TIMED_OUT: "Some code was stopped at a time limit.",
     Flag.TIMED_OUT_BY_CLOCK: "The clock stopped some code: it slept, or the machine was busy.",
     Flag.HALTED: "Lost to a time limit, a memory limit or a crash: {}.",

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 MB = 1_000_000
 
-WORKER_MEMORY = 420 * MB  # on top of Python and its libraries
 WORKER_FILE_BYTES = 50 * MB
 REPLY_BYTES = 8 * MB
 START_SECONDS = 120

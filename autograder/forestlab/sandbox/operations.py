@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..checking import settings
 from ..checking.plain import decode
 from ..checking.receipts import Rebuilt, Receipt
 from ..checking.workspace import Workspace
@@ -22,6 +23,7 @@ class Operations:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
         self._receipt = Workspace({}, {})
+        self._settings: settings.Settings = {}  # the receipt's, which the cells must not inherit
         self._kept: dict[str, Any] = {}
         self._displaced: dict[str, Any] = {}
 
@@ -33,7 +35,10 @@ class Operations:
         return self._receipt if place == RECEIPT else self._shell.workspace
 
     def rebuild(self, fields: dict[str, Any], libraries: list[str]) -> None:
-        self._receipt = Workspace(Rebuilt(Receipt(**fields), self._data, libraries).namespace, {})
+        receipt = Receipt(**fields)
+        self._settings = receipt.settings
+        with settings.applied(self._settings):
+            self._receipt = Workspace(Rebuilt(receipt, self._data, libraries).namespace, {})
 
     def start_cells(self, beside: dict[str, str]) -> None:
         """Files are written here, under confinement, and only now can anything import them."""
@@ -57,7 +62,8 @@ class Operations:
         return self._workspace(place).look(name)
 
     def call(self, place: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
-        return self._workspace(place).call(name, args, kwargs)
+        with settings.applied(self._settings if place == RECEIPT else {}):
+            return self._workspace(place).call(name, args, kwargs)
 
     def changed(self, place: str, names: list[str]) -> Any:
         return self._workspace(place).changed(names)

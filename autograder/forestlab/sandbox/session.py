@@ -14,6 +14,7 @@ from enum import Enum, auto
 from typing import Any
 
 from ..checking.env import Halted
+from ..checking.receipts import WORKER_MEMORY
 from . import limits
 from .launch import Launcher, Process
 
@@ -114,7 +115,7 @@ class Session:
         try:
             match worker.exchange([allowed, *request], patience):
                 case {"out of memory": True}:  # what the statement hoarded is still held
-                    most = limits.WORKER_MEMORY // limits.MB
+                    most = WORKER_MEMORY // limits.MB
                     stop, cause = Stop.MEMORY, f"ran out of memory (the limit is {most} MB)"
                 case {"cpu": float(used), "answer": answer} if used >= 0:
                     self.cpu += min(used, allowed)

@@ -17,6 +17,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from ..checking.receipts import WORKER_MEMORY
 from . import comforts, limits
 from .confine import confine
 
@@ -104,7 +105,7 @@ def _shut_in(scratch: Path, policy: str) -> int:
         Path("/proc/self/oom_score_adj").write_text("1000")
     confine(policy, scratch)
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # after confine, which would clear it
-    ceiling = _size() + limits.WORKER_MEMORY
+    ceiling = _size() + WORKER_MEMORY
     for kind, most in (
         (resource.RLIMIT_AS, ceiling),
         (resource.RLIMIT_FSIZE, limits.WORKER_FILE_BYTES),

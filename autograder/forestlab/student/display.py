@@ -5,15 +5,15 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
-from IPython.display import display
+from IPython.display import DisplayHandle, display
 
 from ..checking.markup import as_html
 from ..checking.verdict import State, Verdict
 
-GREY, BLUE = "#8a8a8a", "#0072b2"
+GREY, BLUE, STOP = "#8a8a8a", "#0072b2", "#d55e00"
 STYLES = {
     State.CORRECT: ("✓", "#009e73"),
-    State.NOT_YET: ("✗", "#d55e00"),
+    State.NOT_YET: ("✗", STOP),
     State.NOT_ATTEMPTED: ("○", GREY),
     State.FAULT: ("!", "#cc79a7"),
 }
@@ -34,6 +34,28 @@ def show_box(
     saved: Sequence[str] = (),
 ) -> None:
     """`saved` holds packed receipts and trails. Every editor keeps an output's HTML as it is."""
+    metadata = {"forestlab": facts} if facts else {}
+    display(_box(heading, lines, colour, sign, saved), raw=True, metadata=metadata)
+
+
+class StandingBox:
+    """A box that stays under its own cell, while later cells bring what it saves up to date."""
+
+    def __init__(self, heading: str, lines: list[str]) -> None:
+        self._heading, self._lines = heading, lines
+        self._handle: DisplayHandle | None = None
+
+    def hold(self, saved: Sequence[str]) -> None:
+        box = _box(self._heading, self._lines, GREY, "", saved)
+        if self._handle:
+            self._handle.update(box, raw=True)
+        else:
+            self._handle = display(box, raw=True, display_id=True)
+
+
+def _box(
+    heading: str, lines: list[str], colour: str, sign: str, saved: Sequence[str]
+) -> dict[str, str]:
     body = "<br>".join(map(as_html, lines))
     # The classes keep MathJax away from a student's text that holds dollar signs.
     page = (
@@ -43,8 +65,7 @@ def show_box(
         f"<b>{sign} {html.escape(heading)}</b>&ensp;{body}</div>"
     )
     text = f"{heading}  " + ("\n" + " " * (len(heading) + 2)).join(lines)
-    metadata = {"forestlab": facts} if facts else {}
-    display({"text/plain": text, "text/html": page}, raw=True, metadata=metadata)
+    return {"text/plain": text, "text/html": page}
 
 
 def show_picture(png: bytes, width: int, alt: str) -> None:

@@ -12,7 +12,7 @@ from ..checking.plain import decode, encode
 from .display import BLUE, show_box, show_picture
 
 if TYPE_CHECKING:
-    from .notebook import Grader
+    from .grader import Grader
 
 
 class Figures:

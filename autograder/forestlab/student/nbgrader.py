@@ -11,20 +11,26 @@ import textwrap
 import zlib
 from typing import Any
 
+from IPython import get_ipython
 from IPython.display import clear_output
 
 from ..checking.env import Env
 from ..checking.questions import read_question
 from ..checking.verdict import State, Verdict, examine, point_to_cause
-from . import notebook
+from . import grader, notebook
 from .display import show_verdict
-from .figures import Figures
 
 WIDTH = 80  # `nbgrader validate` cuts longer lines short
 
 
-def start(folder: str, namespace: dict[str, Any]) -> tuple[notebook.Grader, Figures]:
-    return notebook.start(folder, namespace, Grader)
+def start(folder: str, namespace: dict[str, Any]) -> tuple[Any, Any]:
+    """Under nbgrader itself nothing is recovered, and its own time limits and errors stand."""
+    if not os.environ.get("NBGRADER_EXECUTION"):
+        return notebook.start(folder, namespace, Grader)
+    marker, figures = notebook.unpack(folder, namespace, Grader)
+    marker.watch(get_ipython())
+    marker.workspace.supply()
+    return marker, figures
 
 
 def pack(test: str, key: dict[str, Any]) -> str:
@@ -38,7 +44,7 @@ class NoMarks(AssertionError):
         return [part for line in str(self).split("\n") for part in textwrap.wrap(line, WIDTH)]
 
 
-class Grader(notebook.Grader):
+class Grader(grader.Grader):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self._marking = ""  # the question whose test cell is being autograded
@@ -74,13 +80,16 @@ class Grader(notebook.Grader):
         clear_output()
         if not (verdict.correct or verdict.credit):
             raise NoMarks(f"{name}  " + "\n".join(verdict.lines()))
-        self._keep(notebook.Green(verdict, env, receipt="", state=""))
+        self._keep(grader.Checked(verdict, env, state=""))
         show_verdict(verdict)
         return verdict
 
     def verdict(self, name: str, afresh: bool = False) -> Verdict:
         """A mark stands: the summary must agree with it, and an endless loop not run again."""
         return self._marked.get(name) or super().verdict(name, afresh)
+
+    def kept_points(self, name: str) -> float:
+        return 0  # nbgrader runs the cells as they are handed in, and reads no receipt
 
     def how_to_hand_in(self) -> list[str]:
         return [

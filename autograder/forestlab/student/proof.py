@@ -1,31 +1,42 @@
 """Before a check shows green, it proves that the receipt would pass in the grader."""
 
 import contextlib
-import os
+import re
 import sys
-import tempfile
-import threading
 import time
-from collections.abc import Iterator
-from pathlib import Path
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from IPython.utils.capture import capture_output
 
-from ..checking.env import Env
+from ..checking import settings
+from ..checking.env import Env, Halted
 from ..checking.questions import Question
-from ..checking.receipts import Rebuilt, Receipt
+from ..checking.receipts import WORKER_MEMORY, Rebuilt, Receipt
 from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict, examine
-from ..checking.workspace import Workspace, quietly
+from ..checking.workspace import quietly
+from .guard import Guard
+from .watchdog import WAITING, Watched
 
 NOT_ALONE = "would not pass in the grader"
 # The grader's processor may be slower than this one. It also runs hidden cases, on half a CPU.
 SHARE_OF_A_CALL, SHARE_OF_THE_TOTAL = 1 / 2, 1 / 4
-DENIED = dict.fromkeys(("socket.connect", "socket.getaddrinfo"), "the network")
-DENIED |= dict.fromkeys(("subprocess.Popen", "os.system", "os.fork"), "another process")
-DENIED |= dict.fromkeys(("os.posix_spawn", "_winapi.CreateProcess"), "another process")
-SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/System", sys.prefix, sys.base_prefix)
+# Python cannot count all that a library's compiled code takes.
+SHARE_OF_THE_MEMORY = 3 / 4
+ENV_MAGIC = re.compile(r"""run_line_magic\(['"]env['"], ['"](\w+)""")
+
+
+@dataclass
+class _Trial:
+    """One run of a receipt through its public cases."""
+
+    verdict: Verdict
+    seconds: list[float]  # of rebuilding it, and of each call
+    refused: list[str] = field(default_factory=list)  # libraries
+    problems: list[str] = field(default_factory=list)  # statements that failed
 
 
 class Proof:
@@ -33,32 +44,95 @@ class Proof:
 
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
+        self.seconds_for_a_call = variant.cell_seconds * SHARE_OF_A_CALL
         self._seconds: dict[str, float] = {}  # what each receipt that passed took
-        self._guard: _Guard | None = None
+        self._guard = Guard()
 
     def objection(
         self, question: Question, verdict: Verdict, receipt: Receipt, left_out: list[str]
     ) -> Verdict | None:
-        """What to change, if anything."""
-        self._seconds.pop(question.name, None)
-        self._guard = guard = self._guard or _Guard()
-        with guard.watching(), capture_output(), _one_process():
-            workspace = _Timed({}, {})
-            with workspace.timing(), quietly():
-                rebuilt = Rebuilt(receipt, self.variant.data, self.variant.libraries)
-            workspace.namespace = rebuilt.namespace
-            alone = examine(question, Env(workspace, self.variant))
-        if alone.state is State.FAULT:
-            return alone
-        if alone.score(question) < verdict.score(question):
-            return refusal(question.name, *_cause(alone, rebuilt, guard.denied, left_out))
-        longest, total = max(workspace.seconds), sum(workspace.seconds)
-        room = self.variant.total_seconds * SHARE_OF_THE_TOTAL - sum(self._seconds.values())
-        if longest > self.variant.cell_seconds * SHARE_OF_A_CALL or total > room:
+        """Says what to change, if anything."""
+        name, defaults = question.name, settings.left_behind()
+        self._seconds.pop(name, None)
+        with _counting_memory() as most_memory:
+            trial = self._try(question, receipt, defaults)
+            memory = most_memory()
+        if memory > WORKER_MEMORY * SHARE_OF_THE_MEMORY:
+            needs = f"needs {memory // 1_000_000:,} MB of memory, more than the grader can spare"
+            return refusal(name, needs, "Make no table or list larger than the task needs.")
+        if self._is_too_slow(trial):  # counting memory slows code down, so it is timed without
+            trial = self._try(question, receipt, defaults)
+        if trial.verdict.state is State.FAULT:
+            return trial.verdict
+        if self._is_too_slow(trial):
             advice = "Take out any waiting, and work on whole columns in place of row by row."
-            return refusal(question.name, f"is too slow: it took {total:.1f} seconds", advice)
-        self._seconds[question.name] = total
+            return refusal(name, f"is too slow: it took {sum(trial.seconds):.1f} seconds", advice)
+        if trial.verdict.score(question) < verdict.score(question):
+            cause = self._lacks(trial, receipt, left_out)
+            cause = cause or self._setting_needed(question, verdict, receipt, defaults)
+            return refusal(name, *(cause or _does_not_stand_alone(trial)))
+        self._seconds[name] = sum(trial.seconds)
         return None
+
+    def _try(self, question: Question, receipt: Receipt, defaults: settings.Settings) -> _Trial:
+        workspace, variant = _Timed(self.seconds_for_a_call), self.variant
+        with self._guard.watching(), capture_output(), _one_process(), settings.applied(defaults):
+            try:
+                with quietly():
+                    rebuilt = workspace.watched(
+                        question.name,
+                        lambda: Rebuilt(receipt, variant.data, variant.libraries),
+                        self.seconds_for_a_call,
+                    )
+            except Halted as halted:
+                stopped = Verdict(question.name, State.NOT_YET, halted.seen, halted=True)
+                return _Trial(stopped, workspace.seconds)
+            workspace.namespace = rebuilt.namespace
+            verdict = examine(question, Env(workspace, variant))
+        return _Trial(verdict, workspace.seconds, rebuilt.refused, rebuilt.problems)
+
+    def _is_too_slow(self, trial: _Trial) -> bool:
+        room = self.variant.total_seconds * SHARE_OF_THE_TOTAL - sum(self._seconds.values())
+        return max(trial.seconds) > self.seconds_for_a_call or sum(trial.seconds) > room
+
+    def _lacks(
+        self, trial: _Trial, receipt: Receipt, left_out: list[str]
+    ) -> tuple[str, str] | None:
+        """Names what the receipt reached for in vain, and says what to do."""
+        if trial.refused:
+            library = trial.refused[-1]
+            return f"uses `{library}`, which the grader does not have", f"Do without `{library}`."
+        if variables := self._guard.hidden or ENV_MAGIC.findall("\n".join(receipt.statements)):
+            return f"reads the environment variable `{variables[-1]}`", (
+                "A check never saves one, since it may hold a password or a token. If this one "
+                "does not, put its value in an ordinary variable."
+            )
+        if self._guard.denied:
+            advice = "Take that out of the answer, and out of what it calls."
+            return f"uses {self._guard.denied[-1]}", advice
+        if left_out:
+            return f"needs `{left_out[0]}`, and no cell shows how that was made", (
+                f"Set `{left_out[0]}` in a cell, with `def`, `import` or `=`. Run that cell, and "
+                "then this check."
+            )
+        return None
+
+    def _setting_needed(
+        self, question: Question, verdict: Verdict, receipt: Receipt, defaults: settings.Settings
+    ) -> tuple[str, str] | None:
+        """Finds a changed setting that the answer cannot do without, if it passes with them all."""
+
+        def passes(put_back: settings.Settings) -> bool:
+            trial = self._try(question, receipt, put_back)
+            return trial.verdict.score(question) >= verdict.score(question)
+
+        if not (defaults and passes({})):
+            return None
+        needed = (name for name, default in defaults.items() if not passes({name: default}))
+        return f"relies on your setting of `{next(needed, next(iter(defaults)))}`", (
+            "The grader has that setting at its default. Set it inside your function, or do "
+            "without it."
+        )
 
 
 def refusal(question: str, cause: str, advice: str) -> Verdict:
@@ -66,87 +140,48 @@ def refusal(question: str, cause: str, advice: str) -> Verdict:
     return Verdict(question, State.NOT_YET, seen, advice, NOT_ALONE)
 
 
-def _cause(
-    alone: Verdict, rebuilt: Rebuilt, denied: list[str], left_out: list[str]
-) -> tuple[str, str]:
-    if rebuilt.refused:
-        library = rebuilt.refused[-1]
-        return f"uses `{library}`, which the grader does not have", f"Do without `{library}`."
-    if denied:
-        return f"uses {denied[-1]}", "Take that out of the answer, and out of what it calls."
-    if left_out:
-        return f"needs `{left_out[0]}`, and no cell shows how that was made", (
-            f"Set `{left_out[0]}` in a cell, with `def`, `import` or `=`. Run that cell, and then "
-            "this check."
-        )
+def _does_not_stand_alone(trial: _Trial) -> tuple[str, str]:
+    problem = trial.problems[0] if trial.problems else trial.verdict.seen
     return "does not stand alone", (
-        f"Alone, {(rebuilt.problems or [alone.seen])[0].rstrip('.')}. Make what it needs inside "
-        "the function, or run the cells that it relies on again, in order."
+        f"Alone, {problem.rstrip('.')}. Make what it needs inside the function, or run the cells "
+        "that it relies on again, in order."
     )
 
 
-class _Timed(Workspace):
-    def __init__(self, namespace: dict[str, Any], data: dict[str, Any]) -> None:
-        super().__init__(namespace, data)
+class _Timed(Watched):
+    """Notes how long each piece of work takes. Waiting counts, at the watchdog's discount."""
+
+    def __init__(self, seconds_for_a_call: float) -> None:
+        super().__init__({}, {}, seconds_for_a_call)
         self.seconds: list[float] = []
 
-    @contextlib.contextmanager
-    def timing(self) -> Iterator[None]:
-        """Waiting counts too, at a discount, as the grader stops sleepers later than workers."""
-        cpu, wall = time.process_time(), time.monotonic()
-        yield
-        self.seconds.append(max(time.process_time() - cpu, (time.monotonic() - wall) / 2))
+    def watched(self, name: str, work: Callable[[], Any], seconds: float) -> Any:
+        cpu, clock = time.process_time(), time.monotonic()
+        try:
+            return super().watched(name, work, seconds)
+        finally:
+            worked, passed = time.process_time() - cpu, time.monotonic() - clock
+            self.seconds.append(max(worked, passed / WAITING))
 
-    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
-        with self.timing():
-            return super().call(name, args, kwargs)
+    def edited(self, name: str, args: list[Any], given: list[str]) -> list[list[Any]]:
+        return []  # they are for advice, which a proof does not give
+
+
+@contextlib.contextmanager
+def _counting_memory() -> Iterator[Callable[[], int]]:
+    """Gives a function for the most bytes held at once, even those asked for and never used."""
+    was_counting = tracemalloc.is_tracing()
+    tracemalloc.start()
+    tracemalloc.reset_peak()
+    before = tracemalloc.get_traced_memory()[0]
+    try:
+        yield lambda: tracemalloc.get_traced_memory()[1] - before
+    finally:
+        if not was_counting:
+            tracemalloc.stop()
 
 
 def _one_process() -> contextlib.AbstractContextManager[Any]:
-    """As the grader takes `n_jobs`."""
+    """Runs `n_jobs` as the grader does, in one process."""
     joblib = sys.modules.get("joblib")
     return joblib.parallel_config(backend="sequential") if joblib else contextlib.nullcontext()
-
-
-class _Guard:
-    """Denies what the grader would: the student's files, other processes and the network.
-
-    It is a courtesy to honest code, and no defence. Python cannot remove an audit hook, so the
-    one hook stays, and is idle between proofs.
-    """
-
-    def __init__(self) -> None:
-        self.denied: list[str] = []
-        self._bystanders: set[int | None] | None = None  # the kernel's own threads
-        self._made: set[Path] = set()
-        sys.addaudithook(self._audit)
-
-    @contextlib.contextmanager
-    def watching(self) -> Iterator[None]:
-        folders = (".", "/tmp", "/var/tmp", "/content", tempfile.gettempdir())
-        self.denied, self._made = [], {Path(os.path.abspath(folder)) for folder in folders}
-        self._bystanders = {one.ident for one in threading.enumerate()} - {threading.get_ident()}
-        try:
-            yield
-        finally:
-            self._bystanders = None
-
-    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if self._bystanders is None or threading.get_ident() in self._bystanders:
-            return
-        what = DENIED.get(event)
-        if event in ("open", "os.mkdir") and not isinstance(args[0], int):
-            creates = event == "os.mkdir" or args[2] & os.O_CREAT
-            path = Path(os.path.abspath(os.fsdecode(args[0])))
-            if creates and path.parent in self._made:
-                self._made.add(path)
-            elif path not in self._made and not _is_installed(path):
-                what = f"the file `{path.name}`"
-        if what:
-            self.denied.append(what)
-            raise PermissionError(f"the grader does not have {what}")
-
-
-def _is_installed(path: Path) -> bool:
-    library = {"site-packages", "dist-packages"} & set(path.parts)
-    return bool(library) or path.suffix in (".py", ".pyc") or any(map(path.is_relative_to, SYSTEM))

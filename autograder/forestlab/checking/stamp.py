@@ -4,9 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..checking.plain import digest
+from .plain import digest
 
 STAMP = re.compile(r"forestlab-stamp\.([0-9a-f.]*+/[0-9a-f.]++)")
+# A notebook gives its own name twice: in its set-up cell, and under its title.
+VARIANT_LINE = re.compile(r"""^VARIANT ?= ?["']([\w.-]{1,100})["']""", re.MULTILINE)
+VARIANT_HEADING = re.compile(
+    r"\*\*Section (?P<section>[\w.-]{1,50})\*\* · `(?P<name>[\w.-]{1,100})`"
+)
 NAME = 4  # digits that stand for a variable's name
 
 

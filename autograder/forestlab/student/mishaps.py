@@ -1,0 +1,104 @@
+"""Keeps an answer that raises, or never ends, from taking the rest of the notebook with it."""
+
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from ..checking.receipts import WORKER_MEMORY
+from ..checking.statements import defined_name
+from ..checking.variant import Variant
+from ..checking.workspace import undefined_name
+from .watchdog import Stopped, Watchdog
+
+# An answer's cell gets more than the grader gives a cell, as this computer may be slower.
+TIMES_THE_SECONDS, TIMES_THE_MEMORY = 1.5, 5
+LONGEST_TRACEBACK = 10  # calls, past which only the student's own lines are shown
+MAX_OWN_LINES, MAX_MESSAGE_LINES = 6, 20
+
+
+class Mishaps:
+    """Hooks into a kernel's shell. They never change what a cell computes."""
+
+    def __init__(self, variant: Variant, namespace: dict[str, Any]) -> None:
+        self._variant, self._namespace = variant, namespace
+        self._answers = {name for names in variant.answers.values() for name in names}
+        self._watchdog: Watchdog | None = None  # while an answer's cell runs
+
+    def watch(self, shell: Any) -> None:
+        """Call this after every other watcher, since those must still see that a cell failed."""
+        shell.events.register("pre_run_cell", self._before_cell)
+        shell.events.register("post_run_cell", self._after_cell)
+        shell.set_custom_exc((Exception, Stopped), self._show_traceback)
+
+    def unwatch(self, shell: Any) -> None:
+        shell.events.unregister("pre_run_cell", self._before_cell)
+        shell.events.unregister("post_run_cell", self._after_cell)
+
+    def _before_cell(self, info: Any) -> None:
+        if self._answers & set(map(defined_name, info.raw_cell.split("\n"))):
+            seconds = TIMES_THE_SECONDS * self._variant.cell_seconds
+            self._watchdog = Watchdog(seconds, TIMES_THE_MEMORY * WORKER_MEMORY)
+            self._watchdog.start()
+
+    def _after_cell(self, result: Any) -> None:
+        watchdog, self._watchdog = self._watchdog, None
+        if watchdog:
+            watchdog.end()
+        error = result and (result.error_before_exec or result.error_in_exec)
+        if not isinstance(error, Exception | Stopped):  # the stop button must still stop
+            return
+        if watchdog or self._follows_from_an_answer(error):
+            # The traceback is on the screen. Told of it too, the editor would end "Run All" here,
+            # with the outputs of all the later cells already erased.
+            result.error_before_exec = result.error_in_exec = None
+
+    def _follows_from_an_answer(self, error: BaseException) -> bool:
+        results = {name for names in self._variant.results.values() for name in names}
+        called = {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
+        return undefined_name(error) in self._answers | results or bool(called & self._answers)
+
+    def _show_traceback(self, shell: Any, kind: Any, error: Any, *rest: Any, **named: Any) -> None:
+        is_long = sum(map(_depth, _chain(error))) > LONGEST_TRACEBACK
+        if isinstance(error, Stopped) or (is_long and not hasattr(error, "_render_traceback_")):
+            lines = [*self._own_lines(error), *_message(error)]
+            error._render_traceback_ = lambda: lines  # IPython shows this in place of its own
+        shell.showtraceback(sys.exc_info(), running_compiled_code=True)
+
+    def _own_lines(self, error: BaseException) -> list[str]:
+        places = dict.fromkeys(
+            (frame.f_code, number)
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals is self._namespace
+        )
+        lines = []
+        for code, number in list(places)[-MAX_OWN_LINES:]:
+            where = "this cell" if code.co_name == "<module>" else code.co_name
+            text = linecache.getline(code.co_filename, number).strip()
+            lines.append(f"In {where}, line {number}:  {text}")
+        return lines
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Yields an error and those that led to it, no more than make a traceback long."""
+    for _ in range(LONGEST_TRACEBACK + 1):
+        if error:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _depth(error: BaseException) -> int:
+    return sum(1 for _ in traceback.walk_tb(error.__traceback__))
+
+
+def _message(error: BaseException) -> list[str]:
+    if isinstance(error, Stopped):
+        longer = "If you meant it to take this long, do that work in a new cell of its own."
+        return [f"This cell was stopped, as it {error}. {error.advice}", longer]
+    lines = f"{type(error).__name__}: {error}".split("\n")
+    if len(lines) > MAX_MESSAGE_LINES:
+        lines[MAX_MESSAGE_LINES // 2 : -MAX_MESSAGE_LINES // 2] = ["..."]
+    if isinstance(error, RecursionError):
+        lines.append("Does a function call itself, with nothing to stop it?")
+    return lines

@@ -1,0 +1,112 @@
+"""Stops a student's code that runs too long or takes too much memory, in their own kernel."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+
+from ..checking.env import Halted
+from ..checking.receipts import WORKER_MEMORY
+from ..checking.workspace import Workspace, own_lines
+
+TICK = 0.05  # seconds between looks at the clock and the memory
+INSIST = 0.5  # seconds between interrupts, as a bare `except:` swallows one
+WAITING = 2  # code that only waits gets this many seconds by the clock for each one allowed
+EDITING_SECONDS = 3  # for the small edits from which advice is made
+
+
+class Stopped(BaseException):
+    """Is raised in the student's code. Its text completes "it was stopped, as it ..."."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(cause)
+        self.advice = advice
+
+
+class Watchdog:
+    """Interrupts the main thread, as the editor's stop button does, once a limit is passed."""
+
+    def __init__(self, seconds: float, memory: int) -> None:
+        self._seconds, self._memory = seconds, memory
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._usual_handler: Any = None
+        self.stopped: Stopped | None = None
+
+    def start(self) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            return  # only that thread can be interrupted
+        self._process = psutil.Process()
+        self._at_start = time.process_time(), time.monotonic(), self._process.memory_info().rss
+        self._usual_handler = signal.signal(signal.SIGINT, self._on_interrupt)
+        self._thread.start()
+
+    def end(self) -> None:
+        self._ended.set()
+        if self._thread.ident:
+            self._thread.join()
+            signal.signal(signal.SIGINT, self._usual_handler)
+
+    def _watch(self) -> None:
+        while not self._ended.wait(INSIST if self.stopped else TICK):
+            self.stopped = self.stopped or self._limit_passed()
+            if not self.stopped:
+                continue
+            if hasattr(signal, "pthread_kill"):  # which also wakes a thread that sleeps
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            else:
+                signal.raise_signal(signal.SIGINT)
+
+    def _limit_passed(self) -> Stopped | None:
+        cpu, clock, memory = self._at_start
+        worked, passed = time.process_time() - cpu, time.monotonic() - clock
+        # Many threads together can spend a CPU second in much less than a second.
+        if min(worked, passed) > self._seconds or passed > WAITING * self._seconds:
+            cause = f"was still running after {passed:.0f} seconds"
+            return Stopped(cause, "Look for a loop that never ends.")
+        if self._process.memory_info().rss - memory > self._memory:
+            cause = f"took more than {self._memory // 1_000_000:,} MB of memory"
+            return Stopped(cause, "Look for a list or a table that grows without end.")
+        return None
+
+    def _on_interrupt(self, number: int, frame: Any) -> None:
+        if self.stopped and not self._ended.is_set():
+            raise self.stopped.with_traceback(None)
+        if not self.stopped and callable(self._usual_handler):  # it is the student's own
+            self._usual_handler(number, frame)
+
+
+class Watched(Workspace):
+    """A workspace in which no call can hang a check."""
+
+    def __init__(self, namespace: dict[str, Any], data: dict[str, Any], seconds: float) -> None:
+        super().__init__(namespace, data)
+        self._seconds = seconds
+
+    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+        call = super().call
+        return self.watched(name, lambda: call(name, args, kwargs), self._seconds)
+
+    def edited(self, name: str, args: list[Any], given: list[str]) -> list[list[Any]]:
+        edited = super().edited
+        with contextlib.suppress(Halted):  # it is only for advice
+            return self.watched(name, lambda: edited(name, args, given), EDITING_SECONDS)
+        return []
+
+    def watched(self, name: str, work: Callable[[], Any], seconds: float) -> Any:
+        """Does the work, or raises `Halted` with the line at which it was stopped."""
+        watchdog = Watchdog(seconds, 2 * WORKER_MEMORY)
+        try:
+            watchdog.start()
+            return work()
+        except Stopped as stopped:
+            if stopped is not watchdog.stopped:  # the limit of the whole cell
+                raise
+            seen = f"`{name}` was stopped, as it {stopped}{own_lines(stopped, self.namespace)}."
+            raise Halted(seen, stopped.advice, "a limit or a crash", name) from None
+        finally:
+            watchdog.end()
