@@ -23,7 +23,12 @@ FUNCTIONS = {
         ["{1: 1, 0: 3}"],
         ["(1 - x).value_counts()"],
     ),
-    "numbered": ("dict(enumerate(x, 1))", ['["a", "b"]'], [], ["dict(enumerate(x))"]),
+    "numbered": (
+        "dict(enumerate(x.split(), 1))",
+        ['"a b"'],
+        ["pd.Series(x.split(), [1, 2])"],
+        ["dict(enumerate(x.split()))"],
+    ),
     "ranked": (
         "x.sort_values()",
         [f"{RANKS}, ordered=True"],

@@ -1,5 +1,6 @@
 """A key that fills itself in, from what the solution gives as its checks run."""
 
+import inspect
 import traceback
 from dataclasses import dataclass, field
 from typing import Any
@@ -35,7 +36,7 @@ class Recorder(Key):
             self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
             return self.right.setdefault(self.id_of(slot), observed.digest)
         value = observed.value if isinstance(observed, Outcome) else observed
-        stack = traceback.walk_stack(None)
+        stack = traceback.walk_stack(inspect.currentframe())
         lines = {frame.f_code.co_filename: line for frame, line in reversed(list(stack))}
         compared = Compared(slot, value, lines)
         if isinstance(observed, Outcome) and observed.error:
