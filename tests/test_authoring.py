@@ -9,6 +9,7 @@ import pytest
 from rich.console import Console
 
 from forestlab.authoring.course import load_course
+from forestlab.authoring.otter_files import read_test
 from forestlab.authoring.tables import read_table
 from forestlab.authoring.trials import check
 from forestlab.errors import UserError
@@ -112,6 +113,15 @@ SUM = "first + second / 3"
             "mesage",
             "for an answer of None the check fails with NameError",
         ),
+        ("tests/q1.py", "hints =", "hint =", "hint =", "Did you mean `hints`?"),
+        ("tests/q1.py", "hints =", "hint: list =", "hint:", "Did you mean `hints`?"),
+        ("tests/q1.py", "hints =", "HINTS =", "HINTS =", "Did you mean `hints`?"),
+        ("tests/q1.py", "points =", "point =", "point =", "Did you mean `points`?"),
+        ("tests/q1.py", "points = 1", 'points = "2"', "points =", "without quotes"),
+        ("tests/q1.py", "_nothing =", "_none =", "_none =", "Did you mean `all_or_nothing`?"),
+        ("tests/q1.py", "points = 1", "hidden = True", "hidden", "@test_case(hidden=True)"),
+        ("tests/q1.py", "(env):", "(env):\n    hints = ['x']", "['x']", "inside a function"),
+        ("tests/q1.py", '"Try it on paper."', "2", "A sum", "set `hints` to texts"),
         ("variant.py", "self.data.second %", "self.solution.third %", "third", "sets no `third`"),
         ("variant.py", "chance.rand(", "chance.rnd(", "chance.rnd", "AttributeError"),
     ],
@@ -125,6 +135,14 @@ def test_an_authors_mistake_names_the_file_the_line_and_the_mend(
     assert str(caught.value).startswith(f"solutions/spread/{file}, line {line}: ")
     assert mend in str(caught.value)
     assert not (tmp_path / "notebooks").exists()
+
+
+def test_one_text_is_one_hint_and_a_name_in_use_is_no_slip(spoil, tmp_path):
+    spoil("tests/q1.py", '["Read the heading.", "Try it on paper."]', '"Look down."')
+    spoil("tests/q1.py", "within=0.002", "tip=hint")
+    spoil("tests/q1.py", "hints = ", 'hint = "Add."\nhints = ')
+    whole, public = read_test(tmp_path / "solutions/spread/tests/q1.py")
+    assert whole.question.hints == public.question.hints == ["Look down."]
 
 
 def test_a_lesson_that_no_seed_shows_is_named(spoil, tmp_path):

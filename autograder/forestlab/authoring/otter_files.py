@@ -1,6 +1,7 @@
 """Makes a whole otter test file of an author's, which needs only its title, hints and cases."""
 
 import ast
+import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,9 @@ SUPPLIED = {
     "forestlab.student.checks": [*EXPECT, "answer_to", "expect_that", "section_data"],
     "forestlab.student.practice": ["practice_split", "practice_table"],
 }
+# Each name that an author may reach for, with the setting that is meant.
+SETTINGS = {name: name for name in ("hints", "points", "all_or_nothing")}
+SETTINGS |= {"tips": "hints", "pts": "points", "marks": "points", "all_or_none": "all_or_nothing"}
 
 
 @dataclass(frozen=True)
@@ -28,11 +32,17 @@ def read_test(path: Path, points: float | None = None) -> tuple[OtterFile, Otter
     """With its hidden cases, and without. `points` replaces the file's own total."""
     source, where = read_text(path), f"{shown(path)}, line 1"
     with blame(path):
+        _check_settings(ast.parse(source, path), path)
         own = _completed(source, path, {"name": path.stem}, defaults=True).question
     declared = own.cases[0].test_func.__globals__
     for key, value in (("name", path.stem), ("OK_FORMAT", False)):
         if declared.get(key, value) != value:
             raise UserError(f"{where}: remove `{key}`, or set it to {value!r}.")
+    is_unordered = isinstance(declared.get("hints"), dict | set)
+    if is_unordered or not all(isinstance(hint, str) for hint in own.hints):
+        raise UserError(
+            f'{where}: set `hints` to texts, as in hints = ["First this.", "Then that."].'
+        )
     if not 0 < own.points < 1e6 or min(own.shares, default=0) < 0:
         raise UserError(f"{where}: set `points` to one number above 0.")
     if own.shares and abs(sum(own.shares) - own.points) > 1e-6:
@@ -57,6 +67,36 @@ def read_test(path: Path, points: float | None = None) -> tuple[OtterFile, Otter
             return _completed(text, path, {**settings, "points": total, **shares})
 
     return shipped(source, True), shipped(_without_hidden_cases(source, own), False)
+
+
+def _check_settings(file: ast.Module, path: Path) -> None:
+    """Stops at a setting that would do nothing: misspelt, inside a function, or in quotes."""
+    names = (node for node in ast.walk(file) if isinstance(node, ast.Name))
+    read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
+    functions = (node for node in file.body if isinstance(node, ast.FunctionDef))
+    indented = {node for function in functions for node in ast.walk(function)}
+    for node in ast.walk(file):
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value):
+                if name not in read and (mend := _mend_setting(name, value, node in indented)):
+                    raise UserError(f"{shown(path)}, line {node.lineno}: {mend}")
+
+
+def _mend_setting(name: str, value: ast.expr | None, is_indented: bool) -> str:
+    """What to write in place of an assignment that nothing reads, if it is meant as a setting."""
+    if name.casefold() == "hidden":
+        return f"`{name}` hides nothing here. Put @test_case(hidden=True) above the case."
+    near = difflib.get_close_matches(name.casefold(), SETTINGS, 1, cutoff=0.8)
+    if not near:
+        return ""
+    setting = SETTINGS[near[0]]
+    if name != setting:
+        return f"nothing reads `{name}`. Did you mean `{setting}`? Rename it, or remove it."
+    if is_indented:
+        return f"`{name}` does nothing inside a function. Move it above the cases."
+    if setting != "hints" and isinstance(value, ast.Constant) and isinstance(value.value, str):
+        return f"write the value of `{name}` without quotes."
+    return ""
 
 
 def _completed(

@@ -5,7 +5,7 @@ import importlib
 import importlib.util
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -33,9 +33,14 @@ def read_question(source: str, path: str) -> Question:
     names = resolved[0].body.test_func.__globals__
     title = (names.get("__doc__") or "").strip().split("\n")[0].rstrip(".")
     points = names["points"] if isinstance(names.get("points"), int | float) else test_file.possible
-    hints, cases = list(names.get("hints", [])), [case.body for case in resolved]
+    hints, cases = _listed(names.get("hints") or []), [case.body for case in resolved]
     shares = [] if names.get("all_or_nothing", True) else [case.points for case in resolved]
     return Question(test_file.name, title, round(points, 6), hints, cases, shares)
+
+
+def _listed(hints: Any) -> list[str]:
+    """One text is one hint, and not a hint for each letter."""
+    return list(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else [hints]
 
 
 @contextlib.contextmanager
