@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 
 from ..errors import UserError
 from ..grading.writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, members_cell, names_members
-from . import markers
+from . import author_only, foreign_marks, markers
 from .blame import shown
 from .course import SOURCES, read_text
 
@@ -78,19 +78,22 @@ def _read(path: Path) -> Source:
     cells = source.cells
     for line, cell in _numbered(source):
         is_code = cell.cell_type == "code"
-        if not cell.source.strip() or (is_code and PREVIEW.search(cell.source)):
+        line += len(cell.source) - len(cell.source.lstrip("\n"))
+        if cell.cell_type == "raw":
+            foreign_marks.check_raw(cell.source.strip("\n"), source.where, line)
+        is_preview = is_code and PREVIEW.search(cell.source)
+        if not cell.source.strip() or is_preview or author_only.is_author_only(cell):
             continue
         text = _with_pictures(cell).strip("\n")
-        line += len(cell.source) - len(cell.source.lstrip("\n"))
         blocks = markers.solution_blocks(text, is_code, source.where, line)
+        foreign_marks.check_cell(cell, bool(blocks), source.where(line))
         student, solution = markers.for_students(text, is_code), markers.filled_in(text, is_code)
         if is_code:
             _must_parse(text, source, line, "{}. Mend the code.")
             mend = "For an answer of several lines, use `# BEGIN SOLUTION` and `# END SOLUTION`."
             broken = "without its solution this cell is not Python"
             _must_parse(student, source, line, f"{broken} ({{}}). {mend}")
-        tags = list(cell.metadata.get("tags", []))
-        whole = SourceCell(line, is_code, student, solution, blocks, tags)
+        whole = SourceCell(line, is_code, student, solution, blocks, author_only.tags_of(cell))
         if not is_code and any("open" in other.tags for other in (*cells, whole)):
             cells += _split_at_answers(whole, text, cells[-1] if cells else whole)
         else:

@@ -9,10 +9,12 @@ from ..errors import UserError
 from ..grading.bundle import MANIFEST
 from ..grading.document import read_document
 from ..grading.upload import Rejected
+from . import author_only
 from .blame import shown
 from .cells import SourceCell, read_source
 from .course import Course, available
 from .editions import Edition
+from .repeats import repeating_cell
 
 # Shorter code than this, such as `return total`, can stand anywhere without giving much away.
 TELLING_LENGTH = 25
@@ -20,6 +22,12 @@ TELLING_LENGTH = 25
 
 def check_edition(edition: Edition) -> None:
     activity, notebooks = edition.activity, edition.notebooks
+    for asked_in, names in edition.recording.variant.answers.items():
+        if copy := repeating_cell(activity.cells, activity.answer_cell(asked_in), names):
+            raise UserError(
+                f"{activity.where(copy.line)}: this cell repeats the solution to {asked_in}, where "
+                f"students can read it. Change it, or delete it. {author_only.ADVICE}"
+            )
     visible = "\n".join(cell.source for cell in notebooks.student.cells)
     carried = {name: content.decode() for name, content in notebooks.payload.items()}
     own = {name: text for name, text in carried.items() if not name.startswith("forestlab/")}
@@ -27,7 +35,7 @@ def check_edition(edition: Edition) -> None:
         if line := solution_in(activity.cells, text):
             raise UserError(
                 f"{activity.where(line)}: this solution also stands in {place}, where students can "
-                "read it. Remove it there, or word it differently."
+                f"read it. Remove it there, or word it differently. {author_only.ADVICE}"
             )
     for question in activity.public_questions.values():
         if any(case.hidden for case in question.cases):
@@ -74,11 +82,13 @@ def check_folder(course: Course, folder: Path, known: set[Path]) -> None:
         with contextlib.suppress(UserError):  # one that is half written is not being built
             sources[name] = read_source(place).cells
     cut_from = {one.name: one.activity for one in course.assignments}
+    handouts = {folder / f"{one.name}-{section}.ipynb" for one, section in course.editions()}
     for path in others:
         if _is_private(path, sources, {name: name for name in sources} | cut_from):
-            raise UserError(
-                f"{path} holds answers, and {folder.name}/ is what you publish. Move it elsewhere."
-            )
+            mend = "Move it elsewhere."
+            if path in handouts:
+                mend = "Build without --activity and --section: that keeps it aside, and renews it."
+            raise UserError(f"{path} holds answers, and {folder.name}/ is what you publish. {mend}")
 
 
 def _is_private(path: Path, sources: dict[str, list[SourceCell]], cut_from: dict[str, str]) -> bool:

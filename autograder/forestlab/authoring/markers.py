@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from ..errors import UserError
 from ..grading.writing import PLACEHOLDER
+from . import foreign_marks
 
 _BEGIN = re.compile(r"\s*# BEGIN SOLUTION( NO PROMPT)?\s*")
 _END = re.compile(r"\s*# END SOLUTION\s*")
 _LINE = re.compile(r"\s*# SOLUTION( NO PROMPT)?\s*$")
 _LOOKALIKE = re.compile(
-    r"(?i)#+\s*((begin|start|end)[\s_-]*sol\w*( no prompt)?|solu\w{2,5}( no prompt)?)\W*$"
+    r"(?i)#+\s*((begin|start|end)[\s_-]*sol(?!v)\w*|solu(?!ble|te)\w{2,5})( no prompt)?\W*$"
 )
 _PROSE_BEGIN, _PROSE_END = "<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->"
 
@@ -18,8 +19,12 @@ _PROSE_BEGIN, _PROSE_END = "<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->"
 def solution_blocks(
     source: str, is_code: bool, place: Callable[[int], str], first: int
 ) -> list[tuple[int, list[str]]]:
-    """Each marked stretch of a cell, with its line in the file. `first` is the cell's own."""
+    """Each marked stretch of a cell, with its line in the file. `first` is the cell's own.
+
+    It stops at a marker that is unpaired, misspelt or another tool's.
+    """
     blocks: list[tuple[int, list[str]]] = []
+    published: foreign_marks.Lines = []  # with `...` for each solution
     begin, end = ("# BEGIN SOLUTION", "# END SOLUTION") if is_code else (_PROSE_BEGIN, _PROSE_END)
     inside = False
     for number, line in enumerate(source.split("\n"), first):
@@ -29,13 +34,16 @@ def solution_blocks(
                 break
             inside = True
             blocks.append((number, []))
+            published.append((number, "..."))
         elif _END.fullmatch(line) if is_code else line.strip() == end:
             if not inside:
+                foreign_marks.check_lines(published, is_code, bool(blocks), place)
                 raise UserError(f"{where}: `{end}` closes nothing. Put `{begin}` above the answer.")
             inside = False
         elif is_code and _LINE.search(line) and _LINE.sub("", line):
             if not inside:
                 blocks.append((number, []))
+                published.append((number, "..."))
             blocks[-1][1].append(_LINE.sub("", line))
         elif _LOOKALIKE.search(line) if is_code else re.search(r"(BEGIN|END) SOL", line):
             raise UserError(
@@ -45,11 +53,14 @@ def solution_blocks(
             )
         elif inside:
             blocks[-1][1].append(line)
+        else:
+            published.append((number, line))
     if inside:
         raise UserError(
             f"{place(blocks[-1][0])}: `{begin}` is never closed. "
             f"Add `{end}` after the answer, in the same cell."
         )
+    foreign_marks.check_lines(published, is_code, bool(blocks), place)
     return blocks
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..checking.questions import Question
 from ..errors import UserError
+from . import author_only
 from .attempts import Attempt, Edit
 from .blame import run_script, shown
 from .cells import Source, SourceCell, parse, read_source
@@ -112,18 +113,19 @@ def _pair_answers_with_checks(activity: Activity) -> None:
         in_open_part = activity.open_from is not None and position >= activity.open_from
         checks = CHECK.findall(cell.solution) if cell.is_code else []
         if checks:
+            where = activity.where(cell.line)
             if len(checks) > 1 or cell.blocks:
-                raise UserError(f"{activity.where(cell.line)}: give each check a cell of its own.")
+                raise UserError(f"{where}: give each check a cell of its own. {author_only.ADVICE}")
+            if any(other.checks == checks[0] for other in activity.cells):
+                raise UserError(
+                    f"{where}: {checks[0]} is checked twice. Rename one. {author_only.ADVICE}"
+                )
             if waiting is None:
                 above = [other for other in activity.cells[:position] if other.is_code]
                 raise UserError(
                     f"{activity.where((above or [cell])[-1].line)}: the answer to {checks[0]} has "
                     "no solution markers, so students would see it. Put it between "
                     "`# BEGIN SOLUTION` and `# END SOLUTION`, or end its line with `# SOLUTION`."
-                )
-            if any(other.checks == checks[0] for other in activity.cells):
-                raise UserError(
-                    f"{activity.where(cell.line)}: {checks[0]} is checked twice. Rename one."
                 )
             cell.checks = waiting.answers = checks[0]
             waiting = None
@@ -137,7 +139,7 @@ def _pair_answers_with_checks(activity: Activity) -> None:
         raise UserError(
             f"{activity.where(waiting.blocks[0][0])}: this answer has no check. Follow it with a "
             '`grader.check("q...")` cell and write tests/q....py, or start its cell with '
-            '`# %% tags=["ungraded"]`.'
+            f'`# %% tags=["ungraded"]`. {author_only.ADVICE}'
         )
 
 
@@ -159,6 +161,7 @@ def _read_attempts(activity: Activity, unfinished: bool) -> None:
             try:
                 code = attempt.code.apply(activity.answer_cell(attempt.question).solution)
             except ValueError as problem:
-                raise UserError(f"{which}, whose answer {problem}. Mend the edit.") from None
+                mend = "Mend the edit or, if you typed over the solution, restore that."
+                raise UserError(f"{which}, whose answer {problem}. {mend}") from None
             attempt = replace(attempt, code=code)
         activity.attempts.append(attempt)

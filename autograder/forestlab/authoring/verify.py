@@ -65,8 +65,8 @@ def _verify(edition: Edition, autograder: bytes, launcher: Launcher) -> Notebook
     def graded(notebook: NotebookNode) -> Result:
         return grade(bundle, {f"{edition.name}.ipynb": to_bytes(notebook)}, launcher)
 
-    _blank_scores_nothing(edition, graded(edition.notebooks.student))
     leaks.check_edition(edition)
+    _blank_scores_nothing(edition, graded(edition.notebooks.student))
     # Its cells run afresh, and each check holds their results against the key.
     executed = execute(edition.notebooks.solution)
     _runs_green(edition, executed)
