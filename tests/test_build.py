@@ -20,7 +20,9 @@ from helpers import contents, edit, flags, forestlab, results_json
 
 
 def test_the_files_and_their_form(small):
-    written = {name for name in contents(small) if re.match(r"notebooks|private/(?!.built)", name)}
+    written = {
+        name for name in contents(small) if re.match(r"notebooks|private/(?!.built|.lock)", name)
+    }
     assert written == {
         *(
             f"notebooks/{n}"
@@ -30,6 +32,7 @@ def test_the_files_and_their_form(small):
         *(f"private/spread-{section}/solution.ipynb" for section in ("A1", "B1")),
         "private/spread-answers.html",
         "private/.gitignore",
+        "private/.written.json",
     }
     notebook = nbformat.read(small / "notebooks/spread-A1.ipynb", 4)
     nbformat.validate(notebook)

@@ -212,6 +212,16 @@ def test_writing_again_keeps_what_is_the_instructors(marked, hub, tmp_path):
     assert "nbgrader" not in imported
 
 
+def test_a_source_that_was_edited_in_the_hub_is_kept(hub, tmp_path):
+    course = shutil.copytree(hub.parent, tmp_path / "course")
+    source = course / "hub/source" / FILE
+    edited = Notebook(source).replace("A tiny", "My own").save(source).read_bytes()
+    said = forestlab("nbgrader", "hub", "--section", "A1", cwd=course).stdout
+    [kept] = course.glob(f"hub/kept/*/source/{FILE}")
+    assert kept.read_bytes() == edited and f"source/{FILE} had changed" in said
+    assert source.read_bytes() == (hub / "source" / FILE).read_bytes()
+
+
 def test_a_new_course_gets_a_lock_and_a_config_that_any_name_leaves_valid(own_course):
     name = json.dumps('Trees "2"\n\\ + [forêts]*')
     (own_course / "course.toml").write_text(f'name = {name}\nsections = ["1.2"]')
@@ -237,7 +247,9 @@ def test_bad_arguments(own_course, args, complaint):
 @pytest.mark.parametrize(
     ("prose", "complaint"),
     [
-        ("BEGIN HIDDEN TESTS", "nbgrader would take for a marker"),
+        ("BEGIN HIDDEN TESTS", "is not a marker here"),
+        ('Text.\n# %% tags=["solution"]\nx = 1\n# %% [markdown]\n# Text', "the tag `solution`"),
+        ("Text.\n# %%\nfirst + second / 3\n# %% [markdown]\n# Text", "repeats the solution to q1"),
         ("return sum(numbers) / len(numbers)", "this solution also stands in"),
     ],
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..checking.compare import preview
+from ..checking.describe import preview
 from ..checking.key import Kind
 from ..checking.plain import decode
 from ..classroom.plan import Plan
@@ -23,6 +23,7 @@ def annotate(solution: NotebookNode, edition: Edition) -> None:
             question: [f"{name} = {_as_typed(edition, name, v)}" for name, v in values.items()]
             for question, values in typed.items()
         },
+        "typed": {name: value for values in typed.values() for name, value in values.items()},
         "seeds": {name: found.entry.seed for name, found in edition.draws.items()},
     }
 

@@ -1,32 +1,30 @@
 """Keeps what students may still hold, before a build replaces it."""
 
 import contextlib
-import datetime
 import json
-import zipfile
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from ..checking.stamp import VARIANT_HEADING, Stamp
 from ..checking.variant import Variant
-from ..grading.bundle import VARIANTS
 from ..grading.document import read_document
 from ..grading.upload import Rejected
 from . import cache
 from .course import ALL, Course
+from .files import Files, dated_folder
+from .hand_edits import Kept
 from .lock import LOCK
+from .old_lock import OldLock, find_lock
+from .written import SOLUTION, ZIP, variants_in
 
-FOLDER, INDEX, ZIP = "archive", "editions.json", "autograder.zip"
+FOLDER, INDEX = "archive", "editions.json"
+# Under private/. A new term starts by deleting course.lock, so each build leaves a copy here.
+LOCK_FOLDER = ".lock"
 
-Files = dict[Path, bytes | None]
 
-
-def stamps_in(autograder: zipfile.ZipFile) -> dict[str, str]:
-    """By each edition's name."""
-    names = (name for name in autograder.namelist() if name.startswith(f"{VARIANTS}/"))
-    variants = (Variant.from_json(autograder.read(name)) for name in names)
-    return {variant.name: str(Stamp.of(variant.data, variant.answers)) for variant in variants}
+def stamps_of(variants: dict[str, Variant]) -> dict[str, str]:
+    """Each variant's stamp, by its edition's name."""
+    return {name: str(Stamp.of(one.data, one.answers)) for name, one in variants.items()}
 
 
 def dropped(course: Course, out: Path) -> Iterator[str]:
@@ -41,40 +39,60 @@ def dropped(course: Course, out: Path) -> Iterator[str]:
                 yield path.stem
 
 
-def keep(course: Course, out: Path, stamps: dict[str, dict[str, str]], gone: list[str]) -> Files:
+def keep(course: Course, out: Path, stamps: dict[str, dict[str, str]], gone: list[str]) -> Kept:
     """Copies of the zips that would change, and of what goes with them, in a new folder.
 
     `stamps` holds, by each zip's folder, what it will grade. `gone` names editions that leave.
     """
-    private, index, paths = out / "private", {}, []
+    private = out / "private"
+    index: dict[str, dict[str, str]] = {}
+    variants: list[Variant] = []
     for name in (*stamps, *gone):
-        with (
-            contextlib.suppress(OSError, ValueError, TypeError, KeyError, zipfile.BadZipFile),
-            zipfile.ZipFile(private / name / ZIP) as archive,
-        ):
-            if not (held := stamps_in(archive)).items() <= stamps.get(name, {}).items():
-                index[name] = held
+        held = variants_in(private / name / ZIP)
+        if not stamps_of(held).items() <= stamps.get(name, {}).items():
+            index[name] = stamps_of(held)
+            variants += held.values()
+    paths = []
     for name in {*index, *gone}.union(*index.values()):
-        paths += [private / name / file for file in (ZIP, "solution.ipynb", f"{name}.ipynb")]
+        paths += [private / name / file for file in (ZIP, SOLUTION, f"{name}.ipynb")]
         paths += [out / "notebooks" / f"{name}.ipynb"]
         paths += [private / f"{name.removesuffix(f'-{ALL}')}-answers.html"]
     if not paths:
-        return {}
-    today = datetime.date.today().isoformat()
-    places = (private / FOLDER / (f"{today}-{n}" if n > 1 else today) for n in count(1))
-    folder = next(place for place in places if not place.exists())
-    files: Files = {
-        folder
-        / path.relative_to(private if path.is_relative_to(private) else out): path.read_bytes()
-        for path in paths
-        if path.is_file()
-    }
-    # A new term starts by deleting the lock, so each build leaves a copy of its own.
-    for lock in (course.root / LOCK, private / cache.FOLDER / LOCK):
-        if lock.is_file():
-            files[folder / LOCK] = lock.read_bytes()
-    files[folder / INDEX] = json.dumps(index, indent=1).encode()
-    return files
+        return Kept({}, [])
+    folder = dated_folder(private / FOLDER)
+    files: Files = {folder / INDEX: json.dumps(index, indent=1).encode()}
+    for path in filter(Path.is_file, paths):
+        place = path.relative_to(private if path.is_relative_to(private) else out)
+        files[folder / place] = path.read_bytes()
+
+    # Earlier releases left their copy in the cache. A term that is begun in parts finds its old
+    # lock in the first part's archive.
+    places = [private / LOCK_FOLDER, private / cache.FOLDER, course.root]
+    places += sorted(private.glob(f"{FOLDER}/*"), reverse=True)
+    lock = find_lock(course, private, variants, places) if variants else OldLock(None, [])
+    if lock.content:
+        files[folder / LOCK] = lock.content
+    ungraded = sorted(set(gone) - {variant.name for variant in variants})
+    return Kept(files, [_note(folder, lock, ungraded)])
+
+
+def _note(folder: Path, lock: OldLock, ungraded: list[str]) -> str:
+    """Says what an archive holds, and what it lacks."""
+    held = []
+    if not ungraded:
+        held.append("its graders")
+    if lock.content and not lock.lacking and not ungraded:
+        held.append("its lock")
+    with_them = f", with {' and '.join(held)}," if held else ""
+    note = f"What students may still hold is kept{with_them} in {folder}."
+    if ungraded:
+        note += f" It has no grader for {', '.join(ungraded)}, as private/ had none."
+    if lock.lacking:
+        note += (
+            f" The seeds of {', '.join(lock.lacking)} were not found. Grading does not need them; "
+            f"to build those again, take the old {LOCK} from version control."
+        )
+    return note
 
 
 def earlier_editions(out: Path, new: Files) -> list[list[str]]:

@@ -11,14 +11,14 @@ from rich.console import Console
 
 from ..grading.bundle import MANIFEST
 from ..grading.roster import Student
-from . import archive, cache, leaks
-from .archive import ZIP, Files
+from . import archive, cache, hand_edits, key_changes, leaks
 from .cache import Built
 from .course import ALL, CONFIG, Assignment, Course, read_text
-from .files import SCRIPTS, render, replace_files, zip_bytes
+from .files import SCRIPTS, Files, render, replace_files, zip_bytes
 from .lock import LOCK, read_lock
 from .roster_file import read_roster
 from .verify import prove_all
+from .written import SOLUTION, ZIP, variants_in
 
 Editions = dict[str, Built]  # of one assignment, by section
 
@@ -39,22 +39,26 @@ def build(course: Course, pairs: list[tuple[Assignment, str]], out: Path, consol
             elif (one, section) in pairs:
                 stale.append((one, section, wanted))
 
-    files: Files = {private / ".gitignore": b"*\n"}
+    records: Files = {}  # a build's own bookkeeping, and the lock, which an author may edit
     for (one, section, _), made in zip(stale, prove_all(course, stale, lock, console), strict=True):
         built[one.name][section] = made
-        files[private / cache.FOLDER / f"{one.name}-{section}.json"] = (
+        records[private / cache.FOLDER / f"{one.name}-{section}.json"] = (
             made.model_dump_json().encode()
         )
-    files[course.root / LOCK] = files[private / cache.FOLDER / LOCK] = lock.to_bytes()
+    records[course.root / LOCK] = records[private / archive.LOCK_FOLDER / LOCK] = lock.to_bytes()
+    fresh = [(one.name, section) for one, section, _ in stale]
+    changed_keys = _changed_keys(built, fresh, private)
 
+    files: Files = {private / ".gitignore": b"*\n"}
     zips = {name: held for one in assignments.values() for name, held in _zips(course, one, built)}
     gone = list(archive.dropped(course, out)) if (course.root / CONFIG).exists() else []
-    kept = archive.keep(course, out, {name: _stamps(held) for name, held in zips.items()}, gone)
+    stamps = {name: _stamps(held) for name, held in zips.items()}
+    archived = archive.keep(course, out, stamps, gone)
     for name in gone:
         files[public / f"{name}.ipynb"] = None
         if name not in zips:
-            files |= dict.fromkeys((private / name / ZIP, private / name / "solution.ipynb"))
-    earlier = archive.earlier_editions(out, kept)
+            files |= dict.fromkeys((private / name / ZIP, private / name / SOLUTION))
+    earlier = archive.earlier_editions(out, archived.files)
     for name, held in zips.items():
         listed = roster if name.endswith(f"-{ALL}") else []
         files[private / name / ZIP] = (
@@ -63,23 +67,40 @@ def build(course: Course, pairs: list[tuple[Assignment, str]], out: Path, consol
     for one in assignments.values():
         files |= _notebooks_and_sheet(course, one, built[one.name], out)
     files |= _student_pages(course, public, files)
+    files |= dict.fromkeys(hand_edits.editors_copies(public))
     leaks.check_folder(course, public, set(files))
-    replace_files(kept | files)
+    aside = hand_edits.keep_aside(files, out, private)
+    replace_files(archived.files | aside.files | records | files)
 
     notes = [note for own in built.values() for made in own.values() for note in made.notes]
-    notes += _leftovers(course, public, kept, gone)
-    fresh = [(one.name, section) for one, section, _ in stale]
+    notes += [*archived.notes, *aside.notes, *_leftovers(course, public, gone)]
     text = render(
         "next_steps.txt",
         course=course,
         out=out,
         notes=dict.fromkeys(notes),
+        changed_keys=changed_keys,
         current=[f"{one.name}-{s}" for one, s in pairs if (one.name, s) not in fresh],
         assignments=[
             _steps(course, one, built[one.name], fresh, private) for one in assignments.values()
         ],
     )
     console.print(text, markup=False, highlight=False, soft_wrap=True)
+
+
+def _changed_keys(
+    built: dict[str, Editions], fresh: list[tuple[str, str]], private: Path
+) -> dict[tuple[str, str], list[str]]:
+    """Each question and its change since the last build, with the editions that have it."""
+    editions: dict[tuple[str, str], list[str]] = {}
+    for assignment, section in fresh:
+        made = built[assignment][section]
+        [variant] = variants_in(io.BytesIO(made.autograder)).values()
+        old = key_changes.last_built(private, assignment, variant)
+        new = key_changes.expectations(variant, key_changes.typed_in_solution(made.solution))
+        for change in key_changes.changes(old, new):
+            editions.setdefault(change, []).append(variant.name)
+    return editions
 
 
 def _zips(
@@ -98,8 +119,8 @@ def _zips(
 
 
 def _stamps(held: Editions) -> dict[str, str]:
-    archives = (zipfile.ZipFile(io.BytesIO(made.autograder)) for made in held.values())
-    return {name: stamp for one in archives for name, stamp in archive.stamps_in(one).items()}
+    zips = (variants_in(io.BytesIO(made.autograder)) for made in held.values())
+    return {name: stamp for variants in zips for name, stamp in archive.stamps_of(variants).items()}
 
 
 def _joined(
@@ -125,7 +146,7 @@ def _notebooks_and_sheet(course: Course, one: Assignment, own: Editions, out: Pa
         private = out / "private" / name
         folder = private if section in course.config.makeup else out / "notebooks"
         files[folder / f"{name}.ipynb"] = own[section].student
-        files[private / "solution.ipynb"] = own[section].solution
+        files[private / SOLUTION] = own[section].solution
     sheets = [own[section].sheet for section in sections]
     page = render("answers.html.j2", course=course, sections=sheets)
     return files | {out / "private" / f"{one.name}-answers.html": page.encode()}
@@ -147,12 +168,8 @@ def _student_pages(course: Course, public: Path, files: Files) -> Files:
     }
 
 
-def _leftovers(course: Course, public: Path, kept: Files, gone: list[str]) -> list[str]:
-    notes = [
-        f"What students may still hold is kept, with its graders and its lock, in {path.parent}."
-        for path in kept
-        if path.name == archive.INDEX
-    ]
+def _leftovers(course: Course, public: Path, gone: list[str]) -> list[str]:
+    notes = []
     if gone:
         notes.append(f"{', '.join(gone)} left {public}, as course.toml no longer has the section.")
     ours = {f"{one.name}-{section}" for one, section in course.editions()}

@@ -1,11 +1,13 @@
 """Templates, repeatable zips, and replacing a set of files all at once."""
 
 import contextlib
+import datetime
 import io
 import os
 import re
 import zipfile
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,8 @@ from ..errors import UserError
 
 PACKAGE = Path(__file__).parents[1]
 SCRIPTS = ("setup.sh", "run_autograder")  # of a zip
+
+Files = dict[Path, bytes | None]  # what to write; None removes a file
 
 
 def _markdown_text(text: str) -> str:
@@ -62,8 +66,15 @@ def zip_bytes(files: dict[str, bytes], executable: tuple[str, ...] = ()) -> byte
     return buffer.getvalue()
 
 
-def replace_files(files: dict[Path, bytes | None]) -> None:
-    """Writes them all, or leaves them all as they were. None removes a file.
+def dated_folder(parent: Path) -> Path:
+    """A folder under today's date that does not exist yet."""
+    today = datetime.date.today().isoformat()
+    places = (parent / (f"{today}-{n}" if n > 1 else today) for n in count(1))
+    return next(place for place in places if not place.exists())
+
+
+def replace_files(files: Files) -> None:
+    """Writes them all, or leaves them all as they were.
 
     Every new file is written whole before any old one moves, and an old one is only renamed until
     the end. So going back takes no free space.

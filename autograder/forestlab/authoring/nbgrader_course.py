@@ -14,12 +14,12 @@ from ..errors import UserError
 from ..grading.writing import GIVEN, PLACEHOLDER, mark
 from ..sandbox.launch import launcher
 from ..student.nbgrader import pack
-from . import leaks
+from . import hand_edits, leaks
 from .assemble import to_bytes
 from .cells import SourceCell
 from .course import Assignment, Course
 from .editions import Edition, make_editions
-from .files import render, replace_files
+from .files import Files, render, replace_files
 from .lock import LOCK, read_lock
 
 CONFIG = "nbgrader_config.py"
@@ -40,20 +40,22 @@ def write_course(
     course = replace(course, config=course.config.model_copy(update={"publish_url": ""}))
     with launcher(confined=False, many=True) as workers:
         editions = make_editions(course, pairs, lock, workers, console)
-    files: dict[Path, bytes | None] = {course.root / LOCK: lock.to_bytes()}
+    files: Files = {}
     for edition in editions:
         leaks.check_edition(edition)
         path = folder / "source" / edition.name / f"{edition.name}.ipynb"
         files[path] = to_bytes(source_notebook(edition))
     if not (folder / CONFIG).exists():
         files[folder / CONFIG] = config.encode()
-    replace_files(files)
+    aside = hand_edits.keep_aside(files, folder, folder)
+    replace_files(aside.files | files | {course.root / LOCK: lock.to_bytes()})
     text = render(
         "nbgrader_next_steps.txt",
         names=[edition.name for edition in editions],
         folder=folder,
         quoted=shlex.quote(str(folder)),
         lacking=lacking,
+        notes=aside.notes,
         lock=course.root / LOCK,
     )
     console.print(text, markup=False, highlight=False, soft_wrap=True)
