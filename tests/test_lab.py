@@ -1,4 +1,4 @@
-"""The solved notebook in JupyterLab, in a real browser. FORESTLAB_SCREENSHOTS keeps pictures."""
+"""Notebooks and sources in JupyterLab, in a real browser. FORESTLAB_SCREENSHOTS keeps pictures."""
 
 import json
 import os
@@ -8,11 +8,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import quote
 
+import jupytext
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import Notebook, lost, need, sources
+from helpers import Notebook, build_here, contents, lost, need, sources, write_documented_example
 
 pytestmark = pytest.mark.platform
 
@@ -56,15 +58,15 @@ def lab(tmp_path):
 
 @pytest.fixture
 def opened(lab, tmp_path):
-    """opened(notebook): its page, once the kernel is up."""
+    """opened(notebook): its page, once the kernel is up. `name` is its path under work/."""
     chromium = need(shutil.which("chromium"), "no chromium on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
-        def open_page(notebook):
-            notebook.save(tmp_path / "work/our copy.ipynb")
+        def open_page(notebook, name="our copy.ipynb"):
+            notebook.save(tmp_path / "work" / name)
             page = browser.new_page(viewport={"width": 1250, "height": 1900})
-            page.goto(f"{lab['url']}doc/tree/our%20copy.ipynb?token={lab['token']}")
+            page.goto(f"{lab['url']}doc/tree/{quote(name)}?token={lab['token']}")
             page.wait_for_function(IDLE, timeout=120_000)
             return page
 
@@ -118,3 +120,71 @@ def test_what_was_green_before_deleting_editing_and_restarting(solved, opened, g
     results = graded({"x.ipynb": (tmp_path / "work/our copy.ipynb").read_bytes()})
     assert (results["score"], sources(results)) == (4, {"receipt"})
     assert lost(graded(saved.cleared())) == ["q1", "q2", "q3"]
+
+
+def run_cell(page, position, source=None):
+    """Runs a cell, after typing over it if there is a new source. Gives what stands below it."""
+    page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {position}")
+    if source is not None:
+        page.evaluate("jupyterapp.commands.execute('notebook:enter-edit-mode').then(() => 0)")
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(source)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => 0)")
+    return page.locator(".jp-Notebook .jp-Cell").nth(position).locator(".jp-OutputArea")
+
+
+def wait_until_saved(page, path, text):
+    for _ in range(600):
+        if text in path.read_text():
+            return
+        page.wait_for_timeout(200)
+    pytest.fail(f"JupyterLab never saved {text!r}")
+
+
+def test_an_author_tries_wrong_answers_while_jupyterlab_autosaves(opened, tmp_path):
+    settings = tmp_path / "settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
+    settings.parent.mkdir()
+    settings.write_text('{"autosaveInterval": 1}')
+    course, name = tmp_path / "work", "solutions/commute/activity.ipynb"
+    write_documented_example(course, "variant.py")
+    (course / "course.toml").write_text('sections = ["A1"]')
+    script = (course / name).with_suffix(".py")
+    notebook = jupytext.read(script)
+    notebook.metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    jupytext.write(notebook, course / name)
+    script.unlink()
+    build_here(course)
+    handouts = contents(course / "notebooks")
+
+    source = Notebook(course / name).after("q1", "")
+    check = source.check_of("q1")
+    page = opened(source, name)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+
+    wrong = 'median_minutes = commute["minutes"].mean()'
+    run_cell(page, check + 1, f'# AUTHOR ONLY\n{wrong}\ngrader.check("q1")')
+    wait_until_saved(page, course / name, "AUTHOR ONLY")
+    expect(run_cell(page, check + 1)).to_contain_text("That is the mean.")
+    expect(run_cell(page, check)).to_have_text(re.compile(r"✓ q1\s+Correct\.$"))
+    assert "key has changed" not in build_here(course)
+    assert contents(course / "notebooks") == handouts
+
+    run_cell(page, check - 1, 'median_minutes = commute["minutes"].head(5).median()  # SOLUTION')
+    wait_until_saved(page, course / name, ".head(5)")
+    expect(run_cell(page, check)).to_contain_text("median_minutes was 21.5, and is now 17.0.")
+    assert "q1 of commute-A1: `median_minutes` was 21.5, and is now 17.0." in build_here(course)
+
+
+def test_a_handout_that_was_tried_in_place_is_built_again(small, solved, opened, tmp_path):
+    course = shutil.copytree(small, tmp_path / "work", dirs_exist_ok=True)
+    handout = Notebook(course / "notebooks/spread-A1.ipynb")
+    page = opened(handout, "notebooks/spread-A1.ipynb")
+    run_cell(page, handout.check_of("q2") - 1, solved.answer_cell("q2")["source"])
+    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => 0)")
+    checkpoint = course / "notebooks/.ipynb_checkpoints/spread-A1-checkpoint.ipynb"
+    wait_until_saved(page, checkpoint, "sum(numbers)")
+
+    assert "notebooks/spread-A1.ipynb had changed" in build_here(course)
+    assert contents(course / "notebooks") == contents(small / "notebooks")
+    [kept] = course.glob("private/kept/*/notebooks/spread-A1.ipynb")
+    assert "sum(numbers)" in kept.read_text()

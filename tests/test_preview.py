@@ -1,12 +1,14 @@
 """An author runs the source in a kernel, with no build."""
 
+import re
+
 import jupytext
 import pytest
 
 from classmate import Classmate, shown
 from forestlab.errors import UserError
 from forestlab.grading.bundle import Bundle
-from helpers import Notebook, build_here, contents, edit, write_documented_example
+from helpers import REPOSITORY, Notebook, build_here, contents, edit, write_documented_example
 
 
 @pytest.fixture
@@ -39,6 +41,46 @@ def test_cell_by_cell(commute, tmp_path):
         assert "cell 11, line 1: this answer has no check" in at.run("grader.check('q3')")
 
 
+def test_wrong_answers_in_the_authors_own_cells_change_nothing(commute, tmp_path):
+    source = Notebook(commute / "activity.ipynb")
+    manual = (REPOSITORY / "docs/authoring.md").read_text()
+    [mean] = re.findall(r"(?s)```python\n(# AUTHOR ONLY.*?)\n```", manual)
+    total = source.answer_cell("q2")["source"].replace(".mean()", ".sum()")
+    source.after("q1", mean).after("q2", f'{total}\ngrader.check("q2")')
+    tried = [source.cells[source.position(text)] for text in ("AUTHOR ONLY", ".sum()")]
+    tried[1]["metadata"]["tags"] = ["author-only"]
+    source.save(commute / "activity.ipynb")
+    with Classmate(source, commute) as at:
+        at.run_all()
+        assert "That is the mean." in shown(tried[0]) and "Those are totals" in shown(tried[1])
+        assert "Put back:  `mean_by_mode`, `means`" in shown(tried[1])
+        assert "47.25" in shown(source.cells[-1])
+        assert [at.check(q) for q in ("q1", "q2")] == ["q1  Correct.", "q2  Correct."]
+
+
+def test_a_key_that_changes_is_announced_until_it_is_restored_or_built(commute, tmp_path):
+    path = commute / "activity.ipynb"
+    source = Notebook(path)
+    with Classmate(source, commute) as at:
+        at.run_all(until="q1")
+        edit(path, ".median()", ".max()")
+        at.answer("q1")
+        assert "if you typed over the solution, restore that" in at.check("q1")
+        (commute / "attempts.py").unlink()  # which edits the text that has gone
+        for _ in range(2):
+            assert "q1: `median_minutes` was 21.5, and is now 95.0." in at.check("q1")
+        edit(path, ".max()", ".median()")
+        assert at.check("q1") == "q1  Correct."
+
+        edit(path, ".median()", ".min()")
+        build_here(tmp_path)
+        assert "key has changed" not in at.check("q1")
+        edit(path, ".mean()", ".max()")
+        at.run_all()  # with a new preview, which has only the build to go by
+        change = "was {'bus': 30.0, 'walk': 8.0}, and is now {'bus': 60, 'walk': 8}."
+        assert f"q2: in one case, `mean_by_mode(...)` {change}" in at.check("q2")
+
+
 def test_a_mistake_in_a_notebook_names_its_cell(commute, tmp_path):
     edit(commute / "activity.ipynb", "    # END SOLUTION", "    # end solution")
     with pytest.raises(UserError, match=r"activity.ipynb, cell 8, line 4: `# end solution` is not"):
@@ -58,8 +100,8 @@ class Trips(Draw):
 
 
 def test_dates_and_categories_travel_and_what_cannot_is_named(commute, tmp_path):
-    (commute / "variant.py").write_text(DATED.replace("date_range", "period_range"))
-    with pytest.raises(UserError, match=r"commute\['day'\], which holds a Period.*to_timestamp"):
+    (commute / "variant.py").write_text(DATED.replace("periods=12)", "periods=12).map(slice)"))
+    with pytest.raises(UserError, match=r"commute\['day'\], which holds a slice.*Give numbers"):
         build_here(tmp_path)
     (commute / "variant.py").write_text(DATED)
     build_here(tmp_path)

@@ -17,11 +17,12 @@ from ..student.display import BLUE, show_box
 from ..student.figures import Figures
 from ..student.grader import Grader
 from ..student.proof import Proof
+from . import author_only, key_changes
 from .cells import read_source
 from .course import SOURCES, Course, load_course, pick
 from .editions import author_session, data_of
 from .lock import read_lock
-from .recording import record
+from .recording import Recording, record
 from .screen import Found
 from .seeds import Wanted, screen_all, unscreened
 from .source import Activity, read_activity
@@ -66,6 +67,12 @@ def _quiet() -> Console:
     return Console(file=io.StringIO(), force_jupyter=False)
 
 
+def _code_of(activity: Activity) -> list[str]:
+    """All of an activity on which its checks depend."""
+    code = [cell.solution for cell in activity.cells if cell.is_code]
+    return [*code, *(test.text for test in activity.tests.values()), repr(activity.attempts)]
+
+
 class _Preview(Grader):
     """Checks what is in the kernel against the solution that is saved, as a student's would."""
 
@@ -74,6 +81,61 @@ class _Preview(Grader):
         super().__init__(variant, {}, get_ipython().user_ns)
         self._course, self._folder, self._draws = course, folder, draws
         self._saved_code: Any = None
+        self._key: key_changes.Expectations = {}  # by the files as they are saved
+        self._first_key: key_changes.Expectations = {}  # each entry as this preview first had it
+        # It is recorded only if the files change before the first check, as recording is slow.
+        self._at_start: Activity | None = None
+        with contextlib.suppress(UserError):
+            self._at_start = read_activity(folder)
+        self._before_cell: dict[str, Any] = {}
+        self._checked_in_cell: list[str] = []
+
+    def watch(self, shell: Any) -> None:
+        super().watch(shell)
+        shell.events.register("pre_run_cell", self._note_names)
+        shell.events.register("post_run_cell", self._put_answers_back)
+
+    def check(self, question: str) -> None:
+        """Checks as a student's notebook would, and says if the key is not what it was."""
+        super().check(question)
+        if question in self.questions:
+            self._checked_in_cell.append(question)
+            self._announce_changes([question])
+
+    def _note_names(self, info: Any) -> None:
+        self._before_cell, self._checked_in_cell = dict(get_ipython().user_ns), []
+
+    def _put_answers_back(self, result: Any) -> None:
+        """Undoes a wrong answer that one cell both set and checked, so that later cells work."""
+        namespace, before = get_ipython().user_ns, self._before_cell
+        checked = self.variant.answers.keys() & self._checked_in_cell
+        names = {name for question in checked for name in self.variant.own_names(question)}
+        tried = sorted(
+            name for name in names & before.keys() if namespace.get(name) is not before[name]
+        )
+        namespace.update({name: before[name] for name in tried})
+        if tried:
+            listed = ", ".join(f"`{name}`" for name in tried)
+            show_box("Put back:", [f"{listed}, as before this cell."])
+
+    def _announce_changes(self, questions: list[str]) -> None:
+        """Compares the key with the last build's or, where that has none, with the first seen."""
+        earlier = dict(self._first_key)
+        for assignment in self._course.assignments:
+            if assignment.activity == self._folder.name:
+                private = self._course.root / "private"
+                earlier |= key_changes.last_built(private, assignment.name, self.variant)
+        lines = [
+            f"{question}: {change}"
+            for question, change in key_changes.changes(earlier, self._key)
+            if question in questions
+        ]
+        if lines:
+            advice = (
+                "Checks go by the saved solution. If you typed a wrong answer over it, undo that "
+                f"and save. Try wrong answers in a cell that starts `{author_only.COMMENT}`."
+            )
+            show_box("The key has changed.", [*lines, advice], BLUE)
 
     def _known(self, question: str) -> str:
         try:
@@ -95,20 +157,31 @@ class _Preview(Grader):
             self._use(read_activity(self._folder, until=question))
 
     def _use(self, activity: Activity) -> None:
-        code = [cell.solution for cell in activity.cells if cell.is_code]
-        code += [*(test.text for test in activity.tests.values()), repr(activity.attempts)]
+        code = _code_of(activity)
         if code != self._saved_code:
-            with (
-                launcher(confined=False) as workers,
-                author_session(activity, self._draws, workers) as session,
-            ):
-                made = record(activity, self.variant.section, session, self._course.time_limits)
+            if self._at_start and _code_of(self._at_start) != code:
+                with contextlib.suppress(UserError):
+                    self._run_solution(self._at_start)
+            self._at_start = None
+            made = self._run_solution(activity)
             self.variant, self.questions = made.public, activity.public_questions
             self._proof, self._saved_code = Proof(made.public), code
             self._checked.clear()
 
     def kept_points(self, name: str) -> float:
         return 0  # an author who tries a wrong answer wants to read what it alone is told
+
+    def _run_solution(self, activity: Activity) -> Recording:
+        """Records an activity's key, and notes it for later comparison."""
+        with (
+            launcher(confined=False) as workers,
+            author_session(activity, self._draws, workers) as session,
+        ):
+            made = record(activity, self.variant.section, session, self._course.time_limits)
+        typed = {name: value for values in made.typed.values() for name, value in values.items()}
+        self._key = key_changes.expectations(made.variant, typed)
+        self._first_key = self._key | self._first_key
+        return made
 
     def first_guess(self, name: str) -> Guess | None:
         with contextlib.suppress(UserError):
@@ -119,3 +192,4 @@ class _Preview(Grader):
         with contextlib.suppress(UserError):
             self._record("")
         super().summary()
+        self._announce_changes(list(self.questions))
