@@ -14,7 +14,16 @@ import jupytext
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import Notebook, build_here, contents, lost, need, sources, write_documented_example
+from helpers import (
+    Notebook,
+    build_here,
+    contents,
+    flags,
+    lost,
+    need,
+    sources,
+    write_documented_example,
+)
 
 pytestmark = pytest.mark.platform
 
@@ -74,6 +83,13 @@ def opened(lab, tmp_path):
         browser.close()
 
 
+def command(page, name, on=None):
+    """Runs one of JupyterLab's commands, on the cell at that position."""
+    if on is not None:
+        page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {on}")
+    page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => 0)")
+
+
 def test_the_solved_notebook_shows_its_checks_and_figures(course, opened):
     page = opened(Notebook(course / "private/trees-A1/solution.ipynb"))
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -101,20 +117,15 @@ def test_what_was_green_before_deleting_editing_and_restarting(solved, opened, g
     solved.answer("q1", "total = first + third").before("q1", "third = second / 3")
     page = opened(solved)
 
-    def command(name, on=None):
-        if on is not None:
-            page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {on}")
-        page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => 0)")
-
-    command("notebook:run-all-cells")
+    command(page, "notebook:run-all-cells")
     expect(page.locator(".forestlab").last).to_contain_text("4 of 4 points", timeout=120_000)
-    command("notebook:enter-edit-mode", on=solved.check_of("q2") - 1)
+    command(page, "notebook:enter-edit-mode", on=solved.check_of("q2") - 1)
     page.keyboard.type("oops(")
-    command("notebook:move-cell-up", on=solved.check_of("q3"))
-    command("notebook:delete-cell", on=solved.position("third = second"))
+    command(page, "notebook:move-cell-up", on=solved.check_of("q3"))
+    command(page, "notebook:delete-cell", on=solved.position("third = second"))
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     page.wait_for_function(IDLE)
-    command("docmanager:save")
+    command(page, "docmanager:save")
 
     saved = Notebook(tmp_path / "work/our copy.ipynb", outputs=True)
     results = graded({"x.ipynb": (tmp_path / "work/our copy.ipynb").read_bytes()})
@@ -188,3 +199,40 @@ def test_a_handout_that_was_tried_in_place_is_built_again(small, solved, opened,
     assert contents(course / "notebooks") == contents(small / "notebooks")
     [kept] = course.glob("private/kept/*/notebooks/spread-A1.ipynb")
     assert "sum(numbers)" in kept.read_text()
+
+
+@pytest.mark.parametrize("saves_first", [False, True])
+def test_a_restart_and_run_all_with_a_helper_deleted_and_an_answer_that_raises(
+    solved, opened, graded, tmp_path, saves_first
+):
+    solved.before("q2", "def add_up(numbers): return sum(numbers)")
+    solved.answer("q2", "def mean(numbers): return add_up(numbers) / len(numbers)")
+    solved.after("q1", "grader.predict('wider', 3)")
+    page = opened(solved)
+    boxes = page.locator(".forestlab")
+    command(page, "notebook:run-all-cells")
+    expect(boxes.last).to_contain_text("4 of 4 points", timeout=120_000)
+
+    command(page, "notebook:delete-cell", on=solved.position("def add_up"))
+    command(page, "notebook:delete-cell", on=solved.position("grader.predict"))
+    if saves_first:  # and then nothing is left of the kernel but the file
+        command(page, "docmanager:save")
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        new_kernel = "changeKernel({name: 'python3'}).then(() => 0)"
+        page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{new_kernel}")
+    else:
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.wait_for_function(IDLE)
+    command(page, "notebook:run-all-cells")
+
+    expect(boxes.first).to_contain_text("earned earlier are kept: q1, q2, q3, q4", timeout=120_000)
+    expect(boxes.last).to_contain_text("correct earlier, and that pass is kept", timeout=120_000)
+    expect(boxes.last).to_contain_text("4 of 4 points")
+    expect(boxes.filter(has_text="Your earlier pass is kept")).to_have_count(2)
+    expect(page.locator(".jp-OutputArea").filter(has_text="Traceback")).to_have_count(1)
+    command(page, "docmanager:save")
+
+    results = graded({"x.ipynb": (tmp_path / "work/our copy.ipynb").read_bytes()})
+    assert (results["score"], sources(results), flags(results)) == (4, {"receipt"}, "")
+    trails = results["extra_data"]["trails"]
+    assert [trail["predictions"] for trail in trails] == [{"wider": 3}] * 2
