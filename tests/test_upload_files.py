@@ -1,11 +1,14 @@
 """However the file arrives, the work in it is found; and if it cannot be, the cause is named."""
 
 import codecs
+import io
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from forestlab.grading.upload import MAX_BYTES
+from forestlab.grading.upload import MAX_BYTES, MAX_FILES, read_upload
 from helpers import Notebook, flags, lost, on_both_libraries, results_json, said, zipped
 
 pytestmark = on_both_libraries
@@ -30,6 +33,44 @@ def test_zips(graded, solved):
     inner = zipped({"week/x.ipynb": solved.to_bytes(), "__MACOSX/week/._x.ipynb": b"\0\5"})
     assert graded({"work.zip": inner})["score"] == 4
     assert graded({"outer.zip": zipped({"inner.zip": inner})})["score"] == 4
+
+
+@pytest.mark.parametrize("name", ["work.zip", "work.xlsx", "x.ipynb", "work"])
+@pytest.mark.parametrize("member", ["x.ipynb", "x.txt", "x.py"])
+def test_a_zip_that_holds_the_work_opens_under_any_name(graded, solved, name, member):
+    work = solved.as_colab_script() if member == "x.py" else solved.to_bytes()
+    assert graded({name: zipped({member: work}), "ours.py": b"k = 1"})["score"] == 4
+
+
+@pytest.mark.parametrize("pack", [dict, lambda files: {"work.zip": zipped(files)}])
+def test_data_files_that_are_zips_can_be_read_by_the_cells(graded, solved, pack):
+    arrays, sheet = io.BytesIO(), io.BytesIO()
+    np.savez(arrays, k=1)
+    pd.DataFrame({"k": [1]}).to_excel(sheet)
+    reads = (
+        "import pandas as pd\nk = np.load('k.npz')['k'] + pd.read_excel('k.xlsx').k[0]\n"
+        "k += pd.read_csv('data.zip').k[0]"
+    )
+    solved.before("q1", reads).replace("second / 3", "second / k")
+    files = {"k.npz": arrays.getvalue(), "k.xlsx": sheet.getvalue(), "x.ipynb": solved.to_bytes()}
+    results = graded(pack(files | {"data.zip": zipped({"k.csv": "k\n1"})}))
+    assert (results["score"], flags(results)) == (4, "")
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        lambda: {f"{n}.png": b"" for n in range(MAX_FILES + 1)},
+        lambda: {"weights": bytes(MAX_BYTES + 1)},
+        lambda: {"../odd.xml": b""},
+        lambda: {"model/code/net.py": b"def mean(x): pass", "inner.npz": zipped({"a.npy": b""})},
+        lambda: {".ipynb_checkpoints/k-checkpoint.csv": b"k", "cells.json": b'{"cells": []}'},
+    ],
+)
+def test_a_data_files_members_count_toward_no_limit(graded, tmp_path, solved, members):
+    files = {"x.ipynb": solved.to_bytes(), "model.pt": zipped(members())}
+    assert graded(files)["score"] == 4
+    assert read_upload(tmp_path / "upload") == files
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """The files of an upload, read once and within the limits. The judge unpacks nothing to disk."""
 
+import contextlib
 import io
 import os
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,6 +18,11 @@ MAX_FILES = 200
 LITTER = {"__macosx", "__pycache__", ".git", ".venv", "venv", ".ds_store", "thumbs.db"}
 LITTER |= {"desktop.ini", ".otter_log", ".vscode", ".idea", ".virtual_documents"}
 ZIP_DEPTH = 3
+PLAIN_COMPRESSION = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # others cannot be read in pieces
+HEAD = 50_000  # bytes of a file, in which a notebook or its script shows what it is
+NOTEBOOK_SIGNS = re.compile(
+    rb""""nbformat"\s*:|"cell_type"\s*:\s*"(code|markdown)"|(?m:^VARIANT ?= ?["'])"""
+)
 SEND_ONE = "Upload only the notebook."
 
 Contents = dict[str, bytes]  # by each file's path in the upload
@@ -43,7 +50,7 @@ class Rejected(Exception):
 
 def read_upload(upload: Path | Mapping[str, File]) -> Contents:
     """From a file, a folder or a zip, or from a part of a class's download. Raises Rejected."""
-    reader = _Reader()
+    reader, files = _Reader(), []
     for name, file in _walk(upload) if isinstance(upload, Path) else sorted(upload.items()):
         _must_stay_inside(name, ".." in name.split("/"))
         reader.spend(file.size)
@@ -53,7 +60,8 @@ def read_upload(upload: Path | Mapping[str, File]) -> Contents:
         except Exception:  # zipfile has a different error for each kind of damage
             problem = f"{name} is damaged or locked in the copy that the course staff hold."
             raise Rejected(Status.UNREADABLE, f"{problem} Tell them.") from None
-        reader.add(name, content, 0)
+        files.append((name, content))
+    reader.add(files, 0)
     return reader.contents
 
 
@@ -80,11 +88,26 @@ def _must_stay_inside(name: str, leaves: bool) -> None:
         raise Rejected(Status.REFUSED, f"{problem} {SEND_ONE}")
 
 
+def _is_zip(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def _is_named(path: str, suffix: str) -> bool:
+    """Browsers add suffixes of their own, as in `x.ipynb.txt`."""
+    return suffix in PureWindowsPath(path.casefold()).suffixes
+
+
+def _may_be_work(name: str, content: bytes) -> bool:
+    by_name = _is_named(name, ".ipynb") or _is_named(name, ".py")
+    return by_name or bool(NOTEBOOK_SIGNS.search(content, 0, HEAD))
+
+
 class _Reader:
     def __init__(self) -> None:
         self.contents: Contents = {}
         self.count = 0
         self.size = 0
+        self.room_to_peek = ZIP_DEPTH * MAX_BYTES
 
     def spend(self, size: int) -> None:
         self.count += 1
@@ -99,11 +122,21 @@ class _Reader:
                 "is what is large, clear its longest outputs and save it again.",
             )
 
-    def add(self, name: str, content: bytes, depth: int) -> None:
-        name = name.encode(errors="replace").decode()
-        if not content.startswith(b"PK\x03\x04") or depth >= ZIP_DEPTH:
-            self.contents[name] = content
-            return
+    def add(self, files: list[tuple[str, bytes]], depth: int) -> None:
+        """Adds the files of the upload, or of one zip in it, and opens the zips that hold work."""
+        zips = [content for _, content in files if _is_zip(content) and depth < ZIP_DEPTH]
+        to_open = [content for content in zips if self.holds_notebook(content, depth)]
+        loose = (file for file in files if not _is_zip(file[1]))
+        if not to_open and not any(_may_be_work(*file) for file in loose):
+            to_open = zips  # what they hold shows best what went wrong
+        for name, content in files:
+            name = name.encode(errors="replace").decode()
+            if content in to_open:
+                self.add_members(name, content, depth)
+            else:
+                self.contents[name] = content
+
+    def add_members(self, name: str, content: bytes, depth: int) -> None:
         if not depth:
             self.size -= len(content)  # its members count instead
         try:
@@ -113,8 +146,33 @@ class _Reader:
         except Exception:  # zipfile has a different error for each kind of damage
             self.contents[name] = content
             return
-        for member, inner in members:
-            self.add(f"{name}/{member}", inner, depth + 1)
+        self.add([(f"{name}/{member}", inner) for member, inner in members], depth + 1)
+
+    def holds_notebook(self, content: bytes, depth: int) -> bool:
+        """Tells the upload's own zip from a data file that is one too, such as an .xlsx."""
+        # zipfile has a different error for each kind of damage
+        with contextlib.suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = [one for one in archive.infolist() if not is_litter(one.filename)]
+            if any(_is_named(one.filename, ".ipynb") for one in members):
+                return True
+            readable = [one for one in members if one.compress_type in PLAIN_COMPRESSION]
+            for member in [one for one in readable if not one.is_dir()][:MAX_FILES]:
+                head = self.peek(archive, member, HEAD)
+                if not _is_zip(head):
+                    if NOTEBOOK_SIGNS.search(head):
+                        return True
+                elif depth + 1 < ZIP_DEPTH:
+                    inner = self.peek(archive, member, MAX_BYTES)
+                    if self.holds_notebook(inner, depth + 1):
+                        return True
+        return False
+
+    def peek(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -> bytes:
+        """The start of a member. It counts toward no limit, but the looking has a bound."""
+        with archive.open(member) as stream:
+            content = stream.read(min(size, self.room_to_peek))
+        self.room_to_peek -= len(content)
+        return content
 
     def unzip(self, content: bytes) -> list[tuple[str, bytes]]:
         members = []
@@ -124,8 +182,7 @@ class _Reader:
                 _must_stay_inside(member.filename, bool(place.anchor) or ".." in place.parts)
                 if member.is_dir() or is_litter(place.as_posix()):
                     continue
-                # Only deflate can be read a bounded piece at a time.
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                if member.compress_type not in PLAIN_COMPRESSION:
                     message = f"The zip's compression is unusual. {SEND_ONE}"
                     raise Rejected(Status.UNREADABLE, message)
                 self.spend(member.file_size)
