@@ -2,7 +2,14 @@
 
 from forestlab.checking.diagnose import NAME_REUSED
 from forestlab.checking.verdict import State, Verdict
-from forestlab.grading.policy import MAX_RUNS, History, is_due, replaces, to_run_again
+from forestlab.grading.policy import (
+    MAX_RUNS,
+    History,
+    is_due,
+    replaces,
+    to_run_again,
+    to_run_in_place,
+)
 from forestlab.sandbox.steps import Step
 
 WRONG = Verdict("q1", State.NOT_YET, subject="f", uses=("f", "helper"))
@@ -65,6 +72,15 @@ def test_a_demonstration_runs_only_if_something_lacks_its_name():
     history = after([Step(binds=["widest"]), Step(waited=True)])
     assert to_run_again(history, {"total"}, set()) == []
     assert to_run_again(history, {"total"}, {"widest"}) == [0]
+
+
+def test_the_grader_goes_back_only_if_a_needed_demonstration_was_spoilt():
+    demonstration = [Step(binds=["widest"], uses=["spread"]), Step(waited=True)]
+    cells = [sets("spread"), demonstration, [Step(binds=["total"], uses=["widest"])]]
+    assert to_run_in_place(after(*cells, sets("other")), {"total"}) == []
+    for later in (sets("spread"), [Step(spoilt=["spread"])]):
+        assert to_run_in_place(after(*cells, later), {"total"}) == [1]
+        assert to_run_in_place(after(*cells, later), {"picked"}) == []
 
 
 def test_no_cell_runs_again_after_a_limit_or_for_ever():

@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 from forestlab.checking.questions import read_question
+from forestlab.grading.bundle import Bundle
 from forestlab.grading.render import as_gradescope
 from forestlab.sandbox.limits import TimeLimits
-from helpers import flags, lost, on_both_libraries, results_json, said, tracebacks
+from helpers import Notebook, flags, lost, on_both_libraries, results_json, said, tracebacks
 
 pytestmark = on_both_libraries
 
@@ -149,6 +150,65 @@ def test_colabs_syntax(graded, solved, workers):
 )
 def test_rearranged_work(graded, solved, edit):
     assert graded(edit(solved))["score"] == 4
+
+
+def needing_the_cell_put_off(notebook):
+    """q1's answer moves below the given cell that waits, and is computed from its result."""
+    notebook.replace("widest = max(spread)", "widest = longest()")
+    notebook.after("q3", "lengths = [3, 2]\ndef longest(): return lengths[0]")
+    notebook.answer("q1", 'first, second = grader.load("first", "second")')
+    return notebook.before("q4", "total = first + second / widest")
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "%reset -f",
+        "globals().clear()",
+        "del longest",
+        "grader = None",
+        "lengths = [5]",
+        "lengths[0] = 5",
+        "lengths.sort()",
+        "import operator\noperator.setitem(lengths, 0, 5)",
+        "first = 0",
+        "widest = 5",
+    ],
+)
+def test_a_later_cell_cannot_spoil_one_that_was_put_off(graded, solved, last):
+    results = graded(needing_the_cell_put_off(solved).after("q4", last))
+    assert (results["score"], flags(results)) == (4, "")
+
+
+def test_nor_can_one_between_it_and_the_answer(graded, solved):
+    needing_the_cell_put_off(solved).insert(solved.position("/ widest"), "del lengths")
+    assert graded(solved)["score"] == 4
+
+
+def test_a_cell_that_was_put_off_may_need_another(graded, solved):
+    needing_the_cell_put_off(solved).after("q4", "%reset -f")
+    solved.replace("lengths = [3, 2]", "if grader.ready('q3'):\n    lengths = [3, 2]")
+    assert graded(solved)["score"] == 4
+
+
+def test_a_function_may_need_the_cell_that_was_put_off(graded, solved):
+    solved.replace("[:3]", "[: 3 + 0 * int(widest)]").after("q4", "%reset -f")
+    assert graded(solved)["score"] == 4
+
+
+def test_going_back_gives_a_wrong_answer_no_mark_and_passes_a_crash(graded, solved):
+    needing_the_cell_put_off(solved).after("q4", "%reset -f")
+    solved.insert(solved.position("/ widest"), "three = 3\nimport os; os._exit(3)")
+    results = graded(solved.replace("/ widest", "/ widest * three / 3"))
+    assert results["score"] == 4 and "made Python exit" in results["output"]
+    assert lost(graded(solved.replace("three = 3", "three = 4"))) == ["q1"]
+
+
+@pytest.mark.platform
+def test_trees_with_a_reset_as_its_last_cell(graded, course):
+    trees = Notebook(course / "private/trees-A1/solution.ipynb")
+    trees.insert(len(trees.cells), "%reset -f")
+    assert graded(trees, Bundle.read(course / "private/trees-A1/autograder.zip"))["score"] == 7
 
 
 @pytest.mark.parametrize(

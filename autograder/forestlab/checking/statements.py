@@ -41,6 +41,26 @@ def names_in(statement: ast.stmt) -> Names:
     return names
 
 
+def altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
+    """The objects that a statement changes, and whether by a call, as `model.fit(X, y)` does."""
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Lambda():
+            return
+        case ast.Expr(ast.Call(func=ast.Attribute() as part)):
+            yield _root(part), True
+        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+            yield _root(node), False
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from altered(child)
+
+
+def _root(node: ast.AST) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
 def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:

@@ -3,6 +3,7 @@
 Cells are saved in one order and were run in another, so one pass from the top is not enough.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -21,11 +22,13 @@ class Run:
     count: int = 1
     binds: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
+    uses: set[str] = field(default_factory=set)
     bound: set[str] = field(default_factory=set)
     undefined: dict[str, int] = field(default_factory=dict)  # with when each was missed
     problems: list[Step] = field(default_factory=list)
     waited: bool = False
     ended: int = 0
+    steps: int = 0  # that it took, with the one that was halted
 
 
 @dataclass
@@ -36,6 +39,8 @@ class History:
     bound_in: dict[str, int] = field(default_factory=dict)  # the cell
     judged_at: dict[str, int] = field(default_factory=dict)
     above_check: dict[str, int] = field(default_factory=dict)  # the cell above a question's check
+    put_off: dict[int, set[str]] = field(default_factory=dict)  # by cell: the names left unset
+    changed_in: dict[str, int] = field(default_factory=dict)  # the lowest cell to set or spoil it
 
     def begin(self, cell: int) -> Run:
         self.runs[cell] = Run(self.runs[cell].count + 1 if cell in self.runs else 1)
@@ -49,8 +54,14 @@ class History:
         run.ended = self.time
         run.binds.update(step.binds)
         run.reads.update(step.reads)
+        run.uses.update(step.uses)
         run.bound.update(step.bound)
+        run.steps += 1
         run.waited |= step.waited
+        if run.waited:
+            self.put_off[cell] = run.binds - run.bound
+        for name in (*step.bound, *step.spoilt):
+            self.changed_in[name] = max(cell, self.changed_in.get(name, cell))
         if step.undefined:
             run.undefined[step.undefined] = self.time
         if step.problem and (len(run.problems) < MAX_PROBLEMS or step.halted):
@@ -60,6 +71,14 @@ class History:
 
     def any_bound_since(self, names: Collection[str], time: int) -> bool:
         return any(self.bound_at.get(name, -1) > time for name in names)
+
+    def needs(self, names: set[str], last_cell: float = math.inf) -> set[str]:
+        """These names, and all that the cells which set them use, at any remove."""
+        runs = [run for cell, run in self.runs.items() if cell <= last_cell]
+        needed = set(names)
+        while more := {name for run in runs if run.binds & needed for name in run.uses} - needed:
+            needed |= more
+        return needed
 
 
 def is_due(question: str, last: Verdict | None, history: History) -> bool:
@@ -84,7 +103,7 @@ def to_run_again(history: History, wanted: set[str], missed: set[str]) -> list[i
     lacking -= history.bound_at.keys()
 
     def is_worth_it(run: Run) -> bool:
-        if run.count == MAX_RUNS or any(step.halted for step in run.problems):
+        if run.count >= MAX_RUNS or any(step.halted for step in run.problems):
             return False
         return (
             (run.waited and bool(run.binds & lacking))  # a demonstration that was put off
@@ -93,3 +112,34 @@ def to_run_again(history: History, wanted: set[str], missed: set[str]) -> list[i
         )
 
     return [cell for cell, run in sorted(history.runs.items()) if is_worth_it(run)]
+
+
+def to_run_in_place(history: History, wanted: set[str]) -> list[int]:
+    """The put-off cells that an open question needs, and that cannot be made up for at the end.
+
+    A cell below has deleted or changed something that they need, or that a cell which builds on
+    them needs, so the grader must go back.
+    """
+    needed = history.needs(wanted) if history.put_off else set()
+
+    def is_spoilt(cell: int, names: set[str]) -> bool:
+        names = names | history.needs(history.runs[cell].uses, last_cell=cell)
+        return any(history.changed_in.get(name, 0) > cell for name in names)
+
+    def is_too_late(cell: int, unset: set[str]) -> bool:
+        problems = history.runs[cell].problems
+        if any(step.halted for step in problems):
+            return False
+        building_on_it = (
+            later
+            for later, run in history.runs.items()
+            if later > cell and run.binds & needed and unset & history.needs(run.uses)
+        )
+        return (
+            bool(problems)
+            or is_spoilt(cell, unset)
+            or any(is_spoilt(later, set()) for later in building_on_it)
+        )
+
+    put_off = sorted(history.put_off.items())
+    return [cell for cell, unset in put_off if unset & needed and is_too_late(cell, unset)]

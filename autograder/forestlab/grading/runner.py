@@ -3,6 +3,8 @@
 import base64
 import contextlib
 from collections.abc import Callable
+from itertools import chain, islice
+from typing import Any
 
 from ..checking.env import Env
 from ..checking.plain import encode
@@ -36,6 +38,9 @@ class Runner:
         self.mended: dict[str, list[str]] = {}  # names that a right answer had to be given back
         self.history = policy.History()
         self.out_of_time: OutOfTime | None = None
+        self._not_waiting: set[int] = set()  # cells in which `grader.ready` says yes
+        self._journal_before: dict[int, list[list[Any]]] = {}  # each cell that was put off
+        self._gone_back_to: set[int] = set()
 
     def unsettled(self) -> list[str]:
         return [q for q in self.questions if not (q in self.verdicts and self.verdicts[q].correct)]
@@ -80,17 +85,39 @@ class Runner:
         above = dict(zip(code[1:], code, strict=False))
         try:
             self._start_cells({name: base64.b64encode(b).decode() for name, b in beside.items()})
-            while code:
-                for at in code:
-                    if self.unsettled():
-                        self._run(at, cells[at], above.get(at))
-                self._judge_all()
-                wanted = {name for q in self.unsettled() for name in self.variant.own_names(q)}
-                missed = {self.verdicts[q].undefined for q in self.unsettled()}
-                code = policy.to_run_again(self.history, wanted, missed) if wanted else []
+            self._run_all(code, cells, above)
+            while late := self._put_off_too_long():
+                self._go_back_to(late)
+                self._run_all([at for at in code if at >= late[0]], cells, above)
         except OutOfTime as cause:
             self.out_of_time = cause
         self._judge_all()
+
+    def _run_all(self, code: list[int], cells: list[Cell], above: dict[int, int]) -> None:
+        """Runs these cells in order, and then those that are worth running again."""
+        while code:
+            for at in code:
+                if self.unsettled():
+                    self._run(at, cells[at], above.get(at))
+            self._judge_all()
+            wanted = self._wanted()
+            missed = {self.verdicts[q].undefined for q in self.unsettled()}
+            code = policy.to_run_again(self.history, wanted, missed) if wanted else []
+            self._not_waiting.update(code)
+
+    def _wanted(self) -> set[str]:
+        return {name for q in self.unsettled() for name in self.variant.own_names(q)}
+
+    def _put_off_too_long(self) -> list[int]:
+        late = policy.to_run_in_place(self.history, self._wanted())
+        return [at for at in late if at not in self._gone_back_to]
+
+    def _go_back_to(self, late: list[int]) -> None:
+        """The next worker is brought up to the moment at which the first of these was put off."""
+        self.session.discard()
+        self.session.journal[:] = self._journal_before[late[0]]
+        self._gone_back_to.update(late)
+        self._not_waiting.update(late)
 
     def _start_cells(self, files: dict[str, str]) -> None:
         """If a worker that has run no receipt cannot start a shell, the fault is ours."""
@@ -103,15 +130,22 @@ class Runner:
             self.session.ask("start_cells", files, remember=True)
 
     def _run(self, at: int, cell: Cell, above: int | None) -> None:
+        journal, earlier = list(self.session.journal), self.history.runs.get(at)
         run = self.history.begin(at)
         # Given cells that only demonstrate something wait the first time: few answers need one.
-        for step in run_cell(self.session, cell.label, cell.source, ready=run.count > 1):
+        steps = run_cell(self.session, cell.label, cell.source, ready=at in self._not_waiting)
+        if earlier and earlier.problems and earlier.problems[-1].halted:
+            # It would only run into the same limit, so it stops short of that statement.
+            steps = chain(islice(steps, earlier.steps - 1), earlier.problems[-1:])
+        for step in steps:
             self.history.note(at, step)
             for name in self.unsettled():
                 if name.casefold() in step.checked:
                     if above is not None:
                         self.history.above_check.setdefault(name, above)
                     self._judge(name)
+        if run.waited:
+            self._journal_before[at] = journal
         # Not waiting for a check cell, which may be gone by the time that a name is reused.
         for name in self.unsettled():
             if run.bound & set(self.variant.results[name] or self.variant.answers[name]):

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..checking.receipts import GRADERS_PYTHON
 from ..checking.stand_ins import Inert, InertModules, QuietGrader
-from ..checking.statements import names_in
+from ..checking.statements import altered, names_in
 from ..checking.workspace import Workspace, describe_error, undefined_name
 
 INSTALLERS = ["pip", "conda", "mamba", "uv"]
@@ -87,6 +87,7 @@ class Shell:
             "lines": [statement.lineno for statement in self.statements],
             "binds": sorted({name for one in names for name in one.binds}),
             "reads": sorted({name for one in names for name in one.reads}),
+            "uses": sorted({name for one in names for name in one.reads | one.later}),
         }
 
     def step(self, index: int) -> dict[str, Any]:
@@ -99,6 +100,7 @@ class Shell:
         now = list(self.namespace.items())
         reply: dict[str, Any] = {
             "bound": [name for name, value in now if before.get(name, _ABSENT) is not value],
+            "spoilt": [*(before.keys() - self.namespace.keys()), *self._may_change(statement)],
             "imports": isinstance(statement, ast.Import | ast.ImportFrom),
             "checked": self.grader.asked,
             "waited": self.grader.waited,
@@ -112,6 +114,14 @@ class Shell:
                 text += f" ({self.filename[4:-1]}, line {statement.lineno})"
             reply |= {"error": text, "go on": self.excused, "undefined": undefined_name(error)}
         return reply
+
+    def _may_change(self, statement: ast.stmt) -> list[str]:
+        """The variables that a statement may change in place, as `shuffle(rows)` does."""
+        names = {name for name, _ in altered(statement)}
+        if not isinstance(statement, ast.Assign | ast.FunctionDef | ast.ClassDef):
+            names |= names_in(statement).reads
+        ours = QuietGrader | Inert | ModuleType
+        return [name for name in names if not issubclass(type(self.namespace.get(name)), ours)]
 
     def _execute(self, statement: ast.stmt, is_last: bool) -> None:
         ipython = self.ipython

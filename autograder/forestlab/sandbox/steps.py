@@ -13,7 +13,9 @@ class Step:
 
     binds: list[str] = field(default_factory=list)  # names that the cell's text would set
     reads: list[str] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list)  # `reads`, and what its functions would read
     bound: list[str] = field(default_factory=list)  # names that the statement did set
+    spoilt: list[str] = field(default_factory=list)  # that it deleted, or may have changed in place
     checked: list[str] = field(default_factory=list)
     waited: bool = False  # `grader.ready` told it to
     problem: str = ""
@@ -48,6 +50,8 @@ def _step(reply: dict[str, Any]) -> Step:
     return Step(
         binds=_items(reply.get("binds"), str),
         reads=_items(reply.get("reads"), str),
+        uses=_items(reply.get("uses"), str),
+        spoilt=_items(reply.get("spoilt"), str),
         bound=_items(reply.get("bound"), str),
         checked=_items(reply.get("checked"), str),
         waited=bool(reply.get("waited")),
