@@ -63,7 +63,7 @@ def test_nothing_is_built_on_an_answer_that_has_since_gone_wrong(at):
         ("import yaml", "yaml.dump(1)", "uses `yaml`, which the grader does not have"),
         ("open('notes.txt', 'w').close()", "open('notes.txt').close()", "the file `notes.txt`"),
         ("import subprocess, sys", "subprocess.run([sys.executable, '-V'])", "another process"),
-        ("exec('def helper(): pass')", "helper()", "no cell shows how that was made"),
+        ("globals()['helper'] = lambda: 0", "helper()", "no cell shows how that was made"),
         ("import time", "time.sleep(4.2)", "is too slow"),
     ],
 )
