@@ -131,6 +131,8 @@ def test_an_ordinary_traceback_is_ipythons_own(at):
     [
         ("%env SECRET_TOKEN=hunter2\nimport os", "os.environ['SECRET_TOKEN']"),
         ("%env SECRET_TOKEN=hunter2\nfrom os import getenv", "getenv('SECRET_TOKEN').strip()"),
+        ("%env SECRET_TOKEN=hunter2\nimport os\ntoken = os.environ['SECRET_TOKEN']", "token[0]"),
+        ("%env SECRET_TOKEN=hunter2\ntoken = %env SECRET_TOKEN", "token[0]"),
     ],
 )
 def test_an_environment_variable_is_named_and_never_saved(at, before, line):

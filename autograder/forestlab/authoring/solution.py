@@ -10,11 +10,10 @@ from typing import Any
 
 from ..checking.plain import decode, encode, is_whole
 from ..checking.stand_ins import Inert
-from ..checking.statements import names_in
+from ..checking.statements import altered, names_in
 from ..checking.workspace import quietly
 from ..errors import UserError
 from ..student.gather import is_exact
-from ..student.origins import altered
 from .cells import Source, parse
 
 WORTH_KEEPING = 0.05  # CPU seconds
