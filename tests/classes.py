@@ -2,6 +2,9 @@
 
 import csv
 import zipfile
+from copy import deepcopy
+
+import yaml
 
 from helpers import CONFINEMENT, Notebook, forestlab
 
@@ -31,6 +34,18 @@ def book(out, *columns):
     rows = table(out / "gradebook.csv")
     assert len({row["name"] for row in rows}) == len(rows)
     return {row["name"]: tuple(row[column] for column in columns) for row in rows}
+
+
+def as_export(*submissions, folder=""):
+    """The files of a Gradescope export. Each submission is a login, a notebook and its results."""
+    files, entries = {}, {}
+    for number, (login, notebook, results) in enumerate(submissions, 1):
+        files[f"{folder}submission_{number}/w.ipynb"] = notebook
+        entries[f"submission_{number}"] = {
+            ":submitters": [{":name": login, ":email": f"{login}@example.edu"}],
+            ":results": {"output": results["output"], "tests": deepcopy(results["tests"])},
+        }
+    return files | {f"{folder}submission_metadata.yml": yaml.dump(entries)}
 
 
 def pack(path, files):

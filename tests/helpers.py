@@ -15,7 +15,8 @@ from rich.console import Console
 from forestlab.authoring.build import build
 from forestlab.authoring.course import load_course
 from forestlab.grading.grade import grade
-from forestlab.grading.render import as_gradescope
+from forestlab.grading.reference import Reference
+from forestlab.grading.render import as_gradescope, flag_lines
 from forestlab.sandbox.confine import landlock_version
 
 REPOSITORY = Path(__file__).parents[1]
@@ -81,17 +82,27 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def results_json(*args, **options):
+class Results(dict):
+    """A results.json. What only staff learn is not in it, but in `result`, which it was made of."""
+
+    result = None
+
+
+def results_json(bundle, upload, *args, **options):
     """Grades an upload, and gives what Gradescope would read."""
-    return json.loads(json.dumps(as_gradescope(grade(*args, **options)), allow_nan=False))
+    result = grade(bundle, upload, *args, **options)
+    written = as_gradescope(result, Reference(bundle, upload).line(result))
+    results = Results(json.loads(json.dumps(written, allow_nan=False)))
+    results.result = result
+    return results
 
 
 def flags(results):
-    return " ".join(results["extra_data"]["flags"])
+    return " ".join(flag_lines(results.result))
 
 
 def tracebacks(results):
-    return results["extra_data"]["tracebacks"]
+    return results.result.tracebacks
 
 
 def sources(results):

@@ -47,10 +47,9 @@ def test_solution_blank_and_other_section(course, workers, activity, section, ot
     solved = results_json(bundle, course / f"private/{name}/solution.ipynb", workers)
     assert (lost(solved), solved["extra_data"]["participation"]) == ([], True)
     assert sources(solved) == {"receipt"}
-    assert (
-        solved["output"]
-        == f"Graded solution.ipynb as {name}.\n\nReference for staff: {bundle.digest}"
-    )
+    overview, reference = solved["output"].split("\n\n")
+    assert (overview, flags(solved)) == (f"Graded solution.ipynb as {name}.", "")
+    assert reference.startswith(f"Reference for staff: {bundle.digest} ")
     blank = results_json(bundle, course / f"notebooks/{name}.ipynb", workers)
     assert (blank["score"], blank["extra_data"]["participation"]) == (0, False)
     assert {row["extra_data"]["state"] for row in blank["tests"][:-1]} == {"not attempted"}

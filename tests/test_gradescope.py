@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from forestlab.grading.bundle import Bundle
+from forestlab.grading.grade import recall
+from forestlab.grading.reference import Exported
 from helpers import Notebook, lost, need, said
 
 # A root of the test's own, in a mount namespace: the machine's folders, plus /autograder and /opt.
@@ -113,9 +115,11 @@ def test_a_good_upload_with_colabs_syntax_and_many_jobs(container, solution, cou
     solution.atop("q1b", """print(f"{"nested"}")\nimport matplotlib.pyplot as plt\nplt.plot([1])""")
     solution.replace("max_features=max_features,", "n_jobs=-1, max_features=max_features,")
     results = container.grade(solution)
-    overview, reference = results["output"].split("\n\n")
+    overview, _ = results["output"].split("\n\n")
     assert (results["score"], overview) == (7, "Graded upload.ipynb as trees-A1.")
-    assert Bundle.read(course / "private/trees-A1/autograder.zip").digest in reference
+    bundle = Bundle.read(course / "private/trees-A1/autograder.zip")
+    contents = {"upload.ipynb": solution.to_bytes()}
+    assert recall(bundle, contents, [], Exported(results["output"])).score == 7
 
 
 def test_a_crashing_upload(container, solution):
@@ -128,6 +132,7 @@ def test_the_worker_reaches_neither_source_nor_results(container, course):
     blank = Notebook(course / "notebooks/trees-A1.ipynb")
     tries = [
         "open('/autograder/source/tests/q1b.py')",
+        "open('/autograder/source/secrets/trees-A1')",
         "open('/autograder/results/results.json', 'w')",
     ]
     tries += ["open('/autograder/submission_metadata.json')", "open('/opt/forestlab/x', 'w')"]

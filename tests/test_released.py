@@ -1,13 +1,16 @@
 """What earlier releases stored opens whole today. tests/released/README.md lists the files."""
 
 import csv
+import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
+from subprocess import check_output
 
 import pytest
 
-from classes import run, table
+from classes import as_export, book, pack, run, table
 from forestlab.grading.bundle import Bundle
 from helpers import CONFINEMENT, Notebook, flags, forestlab, lost
 
@@ -129,6 +132,38 @@ def test_a_green_notebook_of_format_2_keeps_the_mark_that_needs_its_receipt(
 def test_a_zip_of_format_2_reads_a_new_notebook(graded, ran):
     results = graded(ran, Bundle.read(FORMAT_2 / "autograder.zip"))
     assert (results["score"], flags(results)) == (4, "")
+
+
+GRADE_AS_RELEASED = """
+import json, pathlib, sys
+from forestlab.grading import bundle, grade, render
+from forestlab.sandbox.launch import launcher
+with launcher(confined=False) as workers:
+    result = grade.grade(bundle.Bundle.read(pathlib.Path()), pathlib.Path(sys.argv[1]), workers)
+print(json.dumps(render.as_gradescope(result)))
+"""
+
+
+def test_results_that_a_zip_of_format_2_gave_on_gradescope_are_used(tmp_path):
+    source = tmp_path / "source"
+    zipfile.ZipFile(FORMAT_2 / "autograder.zip").extractall(source)
+    green = Notebook(FORMAT_2 / "spread-A1.ipynb", outputs=True)
+    crashing = Notebook(FORMAT_2 / "spread-A1.ipynb").answer("q1", "import os; os._exit(1)")
+    submissions = []
+    for login, notebook in (("ada", green), ("bo", crashing)):
+        command = [sys.executable, "-c", GRADE_AS_RELEASED, notebook.save(tmp_path / "w.ipynb")]
+        submissions.append((login, notebook, json.loads(check_output(command, cwd=source))))
+    assert "forestlab-result." in submissions[1][2]["output"]
+
+    export, out = pack(tmp_path / "export.zip", as_export(*submissions)), tmp_path / "out"
+    assert "this zip gave on Gradescope for 2." in run(FORMAT_2 / "autograder.zip", export, out)
+    assert book(out, "total") == {"ada": ("4",), "bo": ("1",)}
+    assert "or a crash: q1" in book(out, "notes")["bo"][0]
+
+
+def test_a_zip_with_no_secret_writes_no_line_for_staff(graded, blank):
+    results = graded(blank, Bundle.read(FORMAT_2 / "autograder.zip"))
+    assert results["output"] == "Graded spread-A1.ipynb as spread-A1."
 
 
 def test_a_class_folder_of_format_2_keeps_its_adjustment(tmp_path):

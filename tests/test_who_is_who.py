@@ -90,7 +90,7 @@ def exported(with_roster, workers, ran, work, tmp_path):
             part.pop("extra_data", None)
         entries[f"submission_{number}"] = {
             ":submitters": [{":email": person.email} for person in people],
-            ":results": results if number < 4 else {"score": 0, "output": "It did not start."},
+            ":results": {**results} if number < 4 else {"score": 0, "output": "It did not start."},
         }
     return pack(tmp_path / "export.zip", files | {"submission_metadata.yml": yaml.dump(entries)})
 

@@ -116,13 +116,19 @@ def grade(
     """Grade one upload, as Gradescope would."""
     from .grading.bundle import Bundle
     from .grading.grade import grade
+    from .grading.reference import Reference
     from .grading.render import as_gradescope, as_text, flag_lines
     from .sandbox.launch import launcher
 
     _before_grading(path, unconfined)
     with launcher(confined=not unconfined) as workers:
-        result = grade(Bundle.read(autograder), path, workers)
-    typer.echo(json.dumps(as_gradescope(result), indent=1) if as_json else as_text(result))
+        bundle = Bundle.read(autograder)
+        result = grade(bundle, path, workers)
+    if as_json:
+        results = as_gradescope(result, Reference(bundle, path).line(result))
+        typer.echo(json.dumps(results, indent=1))
+    else:
+        typer.echo(as_text(result))
     for line in (*flag_lines(result), *result.tracebacks):
         typer.echo(f"For staff: {line}", err=True)
 

@@ -40,7 +40,8 @@ def build(course: Course, pairs: list[tuple[Assignment, str]], out: Path, consol
                 stale.append((one, section, wanted))
 
     records: Files = {}  # a build's own bookkeeping, and the lock, which an author may edit
-    for (one, section, _), made in zip(stale, prove_all(course, stale, lock, console), strict=True):
+    proved = prove_all(course, stale, lock, private, console)
+    for (one, section, _), made in zip(stale, proved, strict=True):
         built[one.name][section] = made
         records[private / cache.FOLDER / f"{one.name}-{section}.json"] = (
             made.model_dump_json().encode()

@@ -29,7 +29,11 @@ from .progress import in_parallel
 
 
 def prove_all(
-    course: Course, stale: list[tuple[Assignment, str, str]], lock: Lock, console: Console
+    course: Course,
+    stale: list[tuple[Assignment, str, str]],
+    lock: Lock,
+    private: Path,
+    console: Console,
 ) -> list[Built]:
     """For each assignment, section and fingerprint. Seeds that are new go into `lock`."""
     if not stale:
@@ -37,7 +41,7 @@ def prove_all(
 
     def prove(at: int) -> Built:
         edition = editions[at]
-        autograder = autograder_zip(course, edition)
+        autograder = autograder_zip(course, edition, private)
         solution = _verify(edition, autograder, workers)
         annotate(solution, edition)
         plan = make_plan(edition, solution)

@@ -11,6 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from ..grading.bundle import Bundle
 from ..grading.grade import blank, grade, recall, rejected
 from ..grading.results import Flag, Result
+from ..grading.sealing import BrokenSeal
 from ..grading.upload import Rejected, read_upload
 from ..sandbox import confine
 from ..sandbox.launch import Launcher, launcher
@@ -53,7 +54,7 @@ class Marking:
     def _from_gradescope(self, uploads: list[Upload]) -> list[Upload]:
         """Gives the uploads that are left to grade."""
         exported = [one for one in uploads if one.source is Format.GRADESCOPE]
-        other_zip = 0
+        other_zip = broken = 0
         for one in exported:
             try:
                 if one.exported and one.exported.grader != self.bundle.digest:
@@ -64,13 +65,19 @@ class Marking:
                         self.results[one.label] = result
             except Rejected as rejection:
                 self.results[one.label] = rejected(self.bundle, rejection)
+            except BrokenSeal:
+                broken += 1
+                one.flags.append("Its result in the export was changed, or is for other files.")
         left, used = [one for one in uploads if one.label not in self.results], len(self.results)
         if used:
             say(self.console, f"Used the results that this zip gave on Gradescope for {used}.")
         if other_zip:
-            graded = f"Gradescope graded {other_zip} with another zip than this one"
+            graded = f"Gradescope graded {other_zip} with another zip, or another build of this one"
             say(self.console, f"{graded}, so those are graded again.")
-        if lacking := len(exported) - used - other_zip:
+        if broken:
+            changed = f"The export's result for {broken} was changed, or is for other files"
+            say(self.console, f"{changed}, so it is not used.")
+        if lacking := len(exported) - used - other_zip - broken:
             say(self.console, f"The export has no final result for {lacking}.")
         # A few that Gradescope failed on must not keep a Mac from the rest of the class.
         if used and not other_zip and self.confined and not confine.landlock_version():

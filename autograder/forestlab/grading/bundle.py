@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ..checking.env import VARIANTS_FOLDER
 from ..checking.questions import Question, read_question
@@ -16,11 +17,14 @@ from ..sandbox.limits import TimeLimits
 from . import format1
 from .roster import Roster, Student
 
-FORMAT = 2
+FORMAT = 3
+FIRST_WITH_SECRET = 3
 MANIFEST = "forestlab.json"
 VARIANTS = f"files/{VARIANTS_FOLDER}"  # stock otter copies files/ beside the notebook
 PLANS = "plans"
-READ = [MANIFEST, "tests/*.py", f"{VARIANTS}/*.json", f"{PLANS}/*.json"]
+SECRETS = "secrets"  # one for each section; not under files/, where a notebook could read it
+LONGEST_LINE = 2000  # of a handout's code, but for the packed line of its set-up cell
+READ = [MANIFEST, "tests/*.py", f"{VARIANTS}/*.json", f"{PLANS}/*.json", f"{SECRETS}/*"]
 READ += ["forestlab/*/*.py", "*requirements.txt"]  # for the digest alone
 
 
@@ -28,6 +32,7 @@ READ += ["forestlab/*/*.py", "*requirements.txt"]  # for the digest alone
 class Handout:
     code: list[str]  # the blank notebook's lines, by which a student's own code is told from ours
     prompts: dict[str, str]  # for notebooks of format 1, which do not mark theirs
+    solved: list[str] = field(default_factory=list)  # the lines that the solution adds to `code`
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,11 @@ class Bundle:
     limits: TimeLimits
     preload: list[str]  # the modules that the solution imports
     roster: Roster
-    digest: str  # of all that decides a mark; the same for the zip and for its unpacked folder
+    digest: str  # of the secret and all that decides a mark; the same for the zip unpacked
     plans: dict[str, bytes]  # by section, for the wrap-up; a zip of format 1 has none
     makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
     archived: list[list[str]]  # earlier editions: each one's name, its stamp and its zip's path
+    secret: bytes = field(repr=False)  # seals results; a zip of format 1 or 2 has none
     _stamps: dict[str, Stamp] = field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -66,6 +72,8 @@ class Bundle:
         try:
             files = _contents(path)
             manifest = json.loads(files[MANIFEST])
+            has_secret = FIRST_WITH_SECRET <= manifest["format"] <= FORMAT
+            secret = _secret(files, manifest) if has_secret else b""
         except FileNotFoundError:
             raise UserError(f"{path} does not exist. `forestlab build` writes it.") from None
         except (OSError, zipfile.BadZipFile, KeyError, ValueError):
@@ -100,7 +108,14 @@ class Bundle:
             plans={name: plan for name in sections if (plan := files.get(f"{PLANS}/{name}.json"))},
             makeup=manifest.get("makeup", []),
             archived=manifest.get("archived", []),
+            secret=secret,
         )
+
+
+def _secret(files: dict[str, bytes], manifest: dict[str, Any]) -> bytes:
+    """Makes one key of the secrets of all the sections that the zip grades."""
+    names = (f"{SECRETS}/{manifest['activity']}-{section}" for section in manifest["handouts"])
+    return hashlib.sha256(b"".join(files[name] for name in names)).digest()
 
 
 def _contents(path: Path) -> dict[str, bytes]:

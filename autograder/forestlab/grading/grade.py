@@ -21,7 +21,7 @@ from .bundle import Bundle
 from .choose import Choice, check_roster, check_stamp, choose_document, choose_section
 from .explain import FROM_RECEIPT, explain
 from .pasted import pasted_questions
-from .reference import Exported, read_reference
+from .reference import Exported, Reference
 from .results import Flag, Mark, Result, Source, Status, Writing, printable
 from .roster import Student
 from .runner import Runner
@@ -77,9 +77,10 @@ def recall(
     """The marks that this zip gave on Gradescope, with the rest read from the files. Runs nothing.
 
     The section is checked again, as Gradescope's grader may have seen only the uploader.
+    Raises BrokenSeal if the result was changed, or was given to other files.
     """
     result = blank(bundle)
-    if not (earlier := read_reference(exported, result)):
+    if not (earlier := Reference(bundle, contents).read(exported, result)):
         return None
     try:
         choice, not_theirs = _read(bundle, contents, submitters, result)
@@ -88,6 +89,8 @@ def recall(
     except Exception:  # `grade` will report it, for this upload alone
         return None
     if earlier.status not in (Status.GRADED, Status.WRONG_SECTION):
+        return None
+    if earlier.section not in (None, choice.section):  # it names none, and the group has changed
         return None
     result.status, result.marks = Status.GRADED, earlier.marks
     for name, mark in result.marks.items():
@@ -116,7 +119,7 @@ def rejected(bundle: Bundle, rejection: Rejected, file: str = "") -> Result:
 
 def blank(bundle: Bundle) -> Result:
     marks = {q.name: Mark(q.name, q.title, q.points) for q in bundle.questions}
-    return Result(marks, grader=bundle.digest)
+    return Result(marks)
 
 
 def _read(

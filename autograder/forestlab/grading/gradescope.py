@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from ..sandbox import syscalls
@@ -11,6 +12,7 @@ from ..sandbox.launch import Launcher
 from ..sandbox.limits import GRADESCOPE_SECONDS
 from .bundle import Bundle
 from .grade import grade
+from .reference import Reference
 from .render import as_gradescope, as_text, flag_lines
 from .results import Result
 from .roster import Student
@@ -31,7 +33,8 @@ def run() -> None:
     # Gradescope's own time-out goes by the clock, and would replace the marks with a 0.
     seconds = min(bundle.limits.total_seconds, GRADESCOPE_SECONDS - 60)
     upload = ROOT / "submission"
-    _tell_staff(grade(bundle, upload, _launcher(), _submitters(), _write, clock_seconds=seconds))
+    write = partial(_write, Reference(bundle, upload))
+    _tell_staff(grade(bundle, upload, _launcher(), _submitters(), write, clock_seconds=seconds))
 
 
 def _submitters() -> list[Student]:
@@ -43,9 +46,10 @@ def _submitters() -> list[Student]:
         return []
 
 
-def _write(result: Result) -> None:
+def _write(reference: Reference, result: Result) -> None:
+    results = as_gradescope(result, reference.line(result))
     draft = ROOT / "results" / "draft.json"
-    draft.write_text(json.dumps(as_gradescope(result), indent=1, allow_nan=False), "ascii")
+    draft.write_text(json.dumps(results, indent=1, allow_nan=False), "ascii")
     os.replace(draft, draft.with_name("results.json"))  # so that it is never half written
 
 
@@ -66,6 +70,7 @@ def prove() -> None:
         result = grade(bundle, solution, _launcher(), use_receipts=False)
         score = f"{result.score:g} of {result.possible:g}"
         print(f"forestlab: the {variant.name} solution scores {score}.")
+        Reference(bundle, solution).line(result)  # an image that cannot seal could give no result
         if result.lost:
             print(as_text(result))
             _tell_staff(result)

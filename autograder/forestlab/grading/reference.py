@@ -1,17 +1,25 @@
 """The last line of a result on Gradescope, by which `grade-class` can use that result again.
 
-It says which zip gave it, and holds what the rows do not. The export may drop `extra_data`.
+It says which zip gave it, and holds the marks and staff's flags, as the export may drop
+`extra_data`. Students see the line, so all but the zip's digest is sealed.
 """
 
+import hashlib
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from ..checking.packing import pack, unpack
+from ..checking.packing import unpack
 from ..checking.verdict import State
+from .bundle import Bundle
 from .results import Flag, Mark, Result, Source, Status
+from .sealing import seal, unseal
+from .upload import Contents, Rejected, read_upload
 
 LINE = re.compile(r"\s*^Reference for staff: ([0-9a-f]{12})(?: (\S+))?\s*\Z", re.MULTILINE)
+# In compressed bytes. Every result of one zip takes the same room, flagged or not.
+ROOM_FOR_FLAGS, ROOM_FOR_A_MARK = 320, 40
 
 
 @dataclass
@@ -32,46 +40,89 @@ class Earlier:
     flags: dict[Flag, str]
     marks: dict[str, Mark]  # what the answers earned, also where the section was wrong
     overview: str
+    section: str | None  # None where a zip of format 2 gave it
 
 
-def reference(result: Result) -> str:
-    """Short for the usual upload, in which every answer has a receipt."""
-    marks = (result.withheld or result.marks).values() if result.section else ()
-    odd = {
-        mark.question: [mark.state, mark.source, mark.mistake, mark.score]
-        for mark in marks
-        if (mark.state, mark.source) != (State.CORRECT, Source.RECEIPT)
-    }
-    line = f"Reference for staff: {result.grader}"
-    if odd or result.flags or result.status is not Status.GRADED:
-        line += " " + pack("result", {"status": result.status, "flags": result.flags, "marks": odd})
-    return line
+class Reference:
+    """Writes and reads the line for one zip and one upload. No other pair can read it."""
 
+    def __init__(self, bundle: Bundle, upload: Path | Contents) -> None:
+        self.bundle = bundle
+        self.subject = bundle.digest.encode() + _digest_of(upload)
 
-def read_reference(exported: Exported, blank: Result) -> Earlier | None:
-    """None if the result is another zip's, is not final, or has been damaged."""
-    found = LINE.search(exported.output)
-    if not found or found[1] != blank.grader:
-        return None
-    usual: dict[str, Any] = {"status": Status.GRADED, "flags": {}, "marks": {}}
-    fields = unpack("result", found[2])[0] if found[2] else usual
-    try:
-        flags = {Flag(flag): str(detail) for flag, detail in fields["flags"].items()}
-        earlier = Earlier(Status(fields["status"]), flags, {}, exported.output[: found.start()])
-        for name, one in blank.marks.items():
-            right = State.CORRECT, Source.RECEIPT, "", one.points
-            state, source, mistake, score = fields["marks"].get(name, right)
-            text = exported.rows.get(one.heading, "")
-            earlier.marks[name] = Mark(
-                name,
-                one.title,
-                one.points,
-                State(state),
-                source and Source(source),
-                str(mistake),
-                text.splitlines(),
-                float(score),
+    def line(self, result: Result) -> str:
+        """Gives the line, or nothing for a zip of format 1 or 2, which has no secret."""
+        if not self.bundle.secret:
+            return ""
+        marks = (result.withheld or result.marks).values() if result.section else ()
+        unusual = {
+            mark.question: [mark.state, mark.source, mark.mistake, mark.score]
+            for mark in marks
+            if (mark.state, mark.source) != (State.CORRECT, Source.RECEIPT)
+        }
+        fields = {
+            "status": result.status,
+            "section": result.section,
+            "flags": result.flags,
+            "marks": unusual,
+        }
+        room = ROOM_FOR_FLAGS + ROOM_FOR_A_MARK * len(self.bundle.questions)
+        sealed = seal(fields, self.bundle.secret, self.subject, room)
+        return f"Reference for staff: {self.bundle.digest} {sealed}"
+
+    def read(self, exported: Exported, blank: Result) -> Earlier | None:
+        """Gives the result, or None if it is another zip's or is not final.
+
+        Raises BrokenSeal if it was changed, or was given to other files.
+        """
+        found = LINE.search(exported.output)
+        if not found or found[1] != self.bundle.digest:
+            return None
+        word = found[2] or ""
+        if self.bundle.secret:
+            fields = unseal(word, self.bundle.secret, self.subject)
+        else:
+            fields = _read_format_2(word)
+        try:
+            earlier = Earlier(
+                Status(fields["status"]),
+                {Flag(flag): str(detail) for flag, detail in fields["flags"].items()},
+                {name: _mark(one, fields, exported) for name, one in blank.marks.items()},
+                exported.output[: found.start()],
+                fields.get("section"),
             )
-    except (KeyError, TypeError, ValueError, AttributeError):
-        return None
-    return earlier if earlier.status.is_final else None
+        except (KeyError, TypeError, ValueError, AttributeError):
+            return None
+        return earlier if earlier.status.is_final else None
+
+
+def _digest_of(upload: Path | Contents) -> bytes:
+    """Digests what the files hold. Their names are left out, as an export may respell them."""
+    try:
+        contents = read_upload(upload) if isinstance(upload, Path) else upload
+    except (Rejected, OSError):  # grading reports it, and no mark rests on such an upload
+        return b""
+    digests = sorted(hashlib.sha256(content).digest() for content in contents.values())
+    return hashlib.sha256(b"".join(digests)).digest()
+
+
+def _read_format_2(word: str) -> dict[str, Any]:
+    """Such a zip only packed its fields, and wrote none for full marks with no flag."""
+    if word:
+        return unpack("result", word)[0]
+    return {"status": Status.GRADED, "flags": {}, "marks": {}}
+
+
+def _mark(blank: Mark, fields: dict[str, Any], exported: Exported) -> Mark:
+    usual = State.CORRECT, Source.RECEIPT, "", blank.points
+    state, source, mistake, score = fields["marks"].get(blank.question, usual)
+    return Mark(
+        blank.question,
+        blank.title,
+        blank.points,
+        State(state),
+        source and Source(source),
+        str(mistake),
+        exported.rows.get(blank.heading, "").splitlines(),
+        float(score),
+    )

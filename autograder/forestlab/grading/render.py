@@ -5,7 +5,6 @@ from dataclasses import asdict
 from typing import Any
 
 from ..checking.verdict import State
-from .reference import reference
 from .results import Flag, Mark, Result, Status, Writing, printable
 
 SHOWN_INCIDENTS = 10
@@ -58,8 +57,11 @@ def overview(result: Result) -> str:
     return printable("\n\n".join(filter(None, parts)))
 
 
-def as_gradescope(result: Result) -> dict[str, Any]:
-    """Every row is visible, since one hidden row hides the total."""
+def as_gradescope(result: Result, reference: str = "") -> dict[str, Any]:
+    """Gives results.json, which ends on the sealed `reference`. A student may see all of it.
+
+    Every row is visible, since one hidden row hides the total.
+    """
     writing = result.writing or Writing()
     rows = [_question_row(mark) for mark in result.marks.values()]
     if result.writing and writing.asked:
@@ -67,7 +69,7 @@ def as_gradescope(result: Result) -> dict[str, Any]:
     return {
         "score": result.score,
         "execution_time": round(result.seconds, 1),
-        "output": f"{overview(result)}\n\n{reference(result)}",
+        "output": "\n\n".join(filter(None, [overview(result), reference])),
         "output_format": "text",
         "visibility": "visible",
         "stdout_visibility": "hidden",
@@ -77,12 +79,10 @@ def as_gradescope(result: Result) -> dict[str, Any]:
                 "status": result.status,
                 "section": result.section,
                 "file": result.file,
-                "flags": flag_lines(result),
                 "participation": writing.participation,
                 "open_text": _answers_text(writing),
                 "open_code": writing.code,
                 "members": writing.members,
-                "tracebacks": result.tracebacks,
                 "trails": [asdict(trail) for trail in result.trails],
             }
         ),

@@ -117,7 +117,6 @@ class Result:
     writing: Writing | None = None  # None where there is no open part, or nothing was read
     trails: list[Trail] = field(default_factory=list)
     seconds: float = 0
-    grader: str = ""  # the zip's digest
     withheld: dict[str, Mark] = field(default_factory=dict)  # what a wrong section would earn
 
     @property
