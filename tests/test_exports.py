@@ -73,10 +73,13 @@ def contents(export):
     }
 
 
-def test_gradescope(pack):
+def test_gradescope(pack, request):
     files = {"submission_metadata.yml": METADATA, "submission_11/week/a.ipynb": "11"}
     files |= {"submission_13/a.ipynb": "13", "submission_14/a.ipynb": "14"}
-    with open_export(pack({f"assignment_7_export/{k}": v for k, v in files.items()})) as export:
+    path = pack({f"assignment_7_export/{name}": text for name, text in files.items()})
+    # A lone folder called "week 3" may be one student's, so there staff must name the format.
+    asked = Format.GRADESCOPE if "wrapped" in request.node.name else None
+    with open_export(path, asked=asked) as export:
         assert contents(export) == {
             "submission_11": {"week/a.ipynb": "11"},
             "submission_12": {},
@@ -205,6 +208,45 @@ def test_blackboards_receipt_says_who(pack):
     files = {f"T_a_b_attempt_{STAMP}.txt": "Name: Ada B (a_b)\n", f"T_a_b_attempt_{STAMP}_x.py": ""}
     with open_export(pack(files)) as export:
         assert export.uploads[0].submitters == [Student("Ada B", login="a_b")]
+
+
+@pytest.mark.parametrize(
+    ("honest", "own_part"),
+    [
+        ("Eve Low_7_assignsubmission_file_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", f"z_marsh_attempt_{STAMP}_t.ipynb"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", f"x_attempt_{STAMP}.txt"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("loweve_LATE_5001_900_", "marshzoe4411_question_1_2_t.ipynb"),
+        ("loweve_LATE_5001_900_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("loweve5001_question_3_900_", "marshzoe4411_question_1_2_t.ipynb"),
+    ],
+)
+def test_the_name_that_a_student_gives_a_file_names_no_submitter(pack, honest, own_part):
+    files = dict.fromkeys([honest + "first.ipynb", honest + own_part], "Name: Zoë Marsh (z_marsh)")
+    with open_export(pack(files)) as export:
+        [upload] = export.uploads
+    assert set(upload.files) == {"first.ipynb", own_part}
+    assert ROSTER.find(*upload.submitters) is None
+
+
+@pytest.mark.parametrize(
+    ("logins", "emails"),
+    [
+        (["ada", "btern2"], ["ada@x.edu", None]),
+        (["u101", "u102"], ["ada@x.edu", "btern@x.edu"]),
+    ],
+    ids=["a namesake", "logins of another kind than the emails"],
+)
+def test_a_blackboard_login_that_the_roster_lacks(pack, logins, emails):
+    roster = Roster([Student("Ada Quill", "ada@x.edu"), Student("Bo Tern", "btern@x.edu")])
+    files = {
+        f"T_{login}_attempt_{STAMP}.txt": f"Name: {row.name} ({login})"
+        for row, login in zip(roster, logins, strict=True)
+    }
+    with open_export(pack(files), roster=roster) as export:
+        rows = [roster.find(*upload.submitters) for upload in export.uploads]
+    assert [row and row.email for row in rows] == emails
 
 
 def test_plain_folder(pack):

@@ -161,12 +161,23 @@ def test_missing_file_and_old_format(read, tmp_path):
         (Student("marshzoë", canvas_id="4411"), ZOE),
         (Student("MARSH, Zoe"), ZOE),
         (Student("Zoë Marsh", sid="999"), None),
+        (Student("Zoë Marsh", login="ZMarsh"), ZOE),
+        (Student("Zoë Marsh", login="zmarsh@example.edu"), ZOE),
+        (Student("Zoë Marsh", login="zmarsh2"), None),
         (Student("Zoë"), None),
         (Student(), None),
     ],
 )
 def test_find(person, expected):
     assert Roster([TUNDE, ZOE]).find(person) == expected
+
+
+def test_a_namesake_whose_login_differs_is_no_match():
+    with_login, without = Student("Zoë Marsh", login="zmarsh"), Student("Zoë Marsh", sid="5")
+    other = Student("Zoë Marsh", login="zm41")
+    assert Roster([with_login]).find(other) is None
+    assert Roster([with_login]).find(Student("Zoë Marsh")) == with_login
+    assert Roster([without]).find(other) == without
 
 
 def test_find_does_not_choose_between_namesakes():

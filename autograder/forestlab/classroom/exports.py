@@ -13,15 +13,13 @@ from ..errors import UserError
 from ..grading.reference import Exported
 from ..grading.roster import Roster, Student
 from ..grading.upload import File
-from .formats import Format, Named, owner, read_name, read_names
+from .formats import STAFF_FILE, Format, Named, owner, read_name, read_names
 from .listing import Folder, listing
 from .metadata import METADATA, SUBMISSION, Submission, read_metadata
+from .provenance import Place, Provenance, holds_metadata
 
 WORK = re.compile(r"(\.(ipynb|py|zip|json|txt))+$", re.IGNORECASE)
 SUFFIXES = re.compile(r"(\.(ipynb|py|zip|json|txt|pdf|html?|docx?|png|jpe?g))+$", re.IGNORECASE)
-STAFF_FILE = re.compile(
-    r"\..*|readme(\..*)?|index\.html|.*\.(csv|tsv|xlsx?|md|toml|lock|yml)", re.IGNORECASE
-)
 
 
 @dataclass
@@ -38,9 +36,8 @@ class Upload:
 
 @dataclass
 class Export:
-    sections: Sequence[str] = ()
-    roster: Roster = field(default_factory=Roster)
-    asked: Format | None = None
+    known: Provenance
+    believed: set[Place] = field(default_factory=set)  # the exports that Gradescope wrote
     uploads: list[Upload] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was left out, and why
 
@@ -54,17 +51,16 @@ def open_export(
     asked: Format | None = None,
 ) -> Iterator[Export]:
     """The uploads' files can be read until the block ends."""
-    export = Export(sections, roster or Roster(), asked)
+    known = Provenance(sections, roster or Roster(), asked)
+    export = Export(known)
     with contextlib.ExitStack() as stack:
         root = stack.enter_context(listing(path, set(leave_out), export.notes))
-        uploads = _uploads(root, "", export)
-        # A folder that holds only the downloaded zip stands for that zip.
-        inner = path / next(iter(uploads[0].files), "") if len(uploads) == 1 else path
-        if inner != path and uploads[0].source is Format.PLAIN and zipfile.is_zipfile(inner):
-            with contextlib.suppress(UserError):
-                packed = stack.enter_context(open_export(inner, sections, (), roster, asked))
-                if packed.uploads[0].source is not Format.PLAIN:
-                    uploads, export.notes = packed.uploads, export.notes + packed.notes
+        export.believed = known.exports_in(root)
+        uploads = _uploads(root, (), "", export)
+        if packed := _lone_download(path, uploads, known, stack):
+            uploads, export.notes = packed.uploads, export.notes + packed.notes
+        else:
+            _flag_metadata(uploads, export.notes)
         if not uploads:
             advice = (
                 f"Found no uploads in {path}. Give your platform's download of the submissions, "
@@ -79,17 +75,54 @@ def open_export(
         yield export
 
 
-def _uploads(folder: Folder, prefix: str, export: Export) -> list[Upload]:
-    is_gradescopes = METADATA in folder.files or _all_submissions(folder)
-    if is_gradescopes and export.asked in (None, Format.GRADESCOPE):
+def _lone_download(
+    path: Path, uploads: list[Upload], known: Provenance, stack: contextlib.ExitStack
+) -> Export | None:
+    """Opens the downloaded zip in a folder that holds nothing else, as the folder stands for it."""
+    if len(uploads) != 1 or uploads[0].source is not Format.PLAIN:
+        return None
+    name, inner = uploads[0].label, path / next(iter(uploads[0].files), "")
+    if known.is_a_students(name) or not zipfile.is_zipfile(inner):
+        return None
+    try:
+        opened = open_export(inner, known.sections, (), known.roster, known.asked)
+        packed = stack.enter_context(opened)
+    except UserError:
+        return None
+    if packed.believed:
+        known.check_lone(name, inner.name)
+    return None if packed.uploads[0].source is Format.PLAIN else packed
+
+
+def _flag_metadata(uploads: list[Upload], notes: list[str]) -> None:
+    for upload in uploads:
+        if holds_metadata(upload.files):
+            upload.flags.append(f"It holds a {METADATA} of its own, which was ignored.")
+            if upload.source is Format.PLAIN:
+                notes.append(
+                    f"{upload.label} was read as one student's upload, and its {METADATA} was "
+                    "ignored. If it is Gradescope's export, give it by itself, or unpacked and "
+                    "with --format gradescope."
+                )
+
+
+def _uploads(folder: Folder, place: Place, prefix: str, export: Export) -> list[Upload]:
+    """Finds the uploads in the folder at `place`. Their labels start with `prefix`."""
+
+    def leads_to_export(name: str) -> bool:
+        return any(other[: len(place) + 1] == (*place, name) for other in export.believed)
+
+    if place in export.believed:
         return _gradescope(folder, prefix, export.notes)
     files = {name: file for name, file in folder.files.items() if not STAFF_FILE.fullmatch(name)}
     folders = {name: below for name, below in folder.folders.items() if not name.startswith(".")}
     named = _named(folder, export, export.notes)
-    if not (files or named) and len(folders) == 1 and _is_wrapper(export, *folders.values()):
-        return _uploads(next(iter(folders.values())), prefix, export)
+    if not (files or named) and len(folders) == 1:
+        [(name, below)] = folders.items()
+        if leads_to_export(name) or _is_wrapper(name, below, export):
+            return _uploads(below, (*place, name), prefix, export)
 
-    uploads = _from_platform(folder, named, prefix, export.roster)
+    uploads = _from_platform(folder, named, prefix, export.known.roster)
     for name in sorted(folder.files.keys() - files.keys() - named.keys()):
         if not name.startswith("."):
             export.notes.append(f"Left out {prefix}{name}: it is not an upload.")
@@ -100,8 +133,8 @@ def _uploads(folder: Folder, prefix: str, export: Export) -> list[Upload]:
         plain[SUFFIXES.sub("", name) or name][name] = files[name]
     for name in sorted(folders.keys() - named.keys()):
         below = folders[name]
-        if METADATA in below.files or name.casefold() in map(str.casefold, export.sections):
-            uploads += _uploads(below, f"{prefix}{name}/", export)
+        if leads_to_export(name) or export.known.is_section(name):
+            uploads += _uploads(below, (*place, name), f"{prefix}{name}/", export)
         else:
             plain[name].update(below.walk(f"{name}/" if plain[name] else ""))
     return uploads + [Upload(prefix + name, Format.PLAIN, plain[name]) for name in sorted(plain)]
@@ -110,27 +143,26 @@ def _uploads(folder: Folder, prefix: str, export: Export) -> list[Upload]:
 def _named(folder: Folder, export: Export, notes: list[str]) -> dict[str, Named]:
     """The files and folders here that a platform has named."""
     files = [name for name in folder.files if not STAFF_FILE.fullmatch(name)]
-    found = read_names(files, export.roster, export.asked, notes)
+    roster, asked = export.known.roster, export.known.asked
+    found = read_names(files, roster, asked, notes)
     labels = {one.label for one in found.values()}
     # A student may hand in a CSV too, but grades_2026_10_05.csv is no student.
     for name in {*folder.files, *folder.folders} - {*files}:
-        one = read_name(name, export.roster, export.asked)
+        one = read_name(name, roster, asked)
         if one and (not one.is_loose or one.label in labels):
             found[name] = one
     return found
 
 
-def _is_wrapper(export: Export, folder: Folder) -> bool:
+def _is_wrapper(called: str, folder: Folder, export: Export) -> bool:
     """Whether a lone folder holds a class, rather than one student's work."""
+    if export.known.is_a_students(called):
+        return False
     work = {SUFFIXES.sub("", name) for name in folder.files if WORK.search(name)}
     below = [name for name in folder.folders if not name.startswith(".")]
-    return bool(below or len(work) > 1 or METADATA in folder.files or _named(folder, export, []))
-
-
-def _all_submissions(folder: Folder) -> bool:
-    return bool(folder.folders and not folder.files) and all(
-        SUBMISSION.fullmatch(name) for name in folder.folders
-    )
+    if METADATA in folder.files and all(map(SUBMISSION.fullmatch, below)) and len(work) < 2:
+        return False  # it would pass for an export, and is not one
+    return bool(below or len(work) > 1 or _named(folder, export, []))
 
 
 def _gradescope(folder: Folder, prefix: str, notes: list[str]) -> list[Upload]:
@@ -182,7 +214,22 @@ def _from_platform(
                 "Canvas ids would settle it."
             )
         uploads.append(upload)
+    _set_aside_foreign_logins(uploads, roster)
     return uploads
+
+
+def _set_aside_foreign_logins(uploads: list[Upload], roster: Roster) -> None:
+    """Lets names decide where a platform's logins are of another kind than the roster's emails.
+
+    That shows when the roster lists no logins and finds nobody by theirs, but has several names.
+    """
+    people = {person for upload in uploads for person in upload.submitters if person.login}
+    if any(student.login for student in roster) or any(map(roster.find, people)):
+        return
+    by_name = {person: row for person in people if (row := roster.find(Student(person.name)))}
+    if len(by_name) > 1 and len(set(by_name.values())) == len(by_name):
+        for upload in uploads:
+            upload.submitters = [by_name.get(person, person) for person in upload.submitters]
 
 
 def _start_of(file: File) -> str:

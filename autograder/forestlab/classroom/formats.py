@@ -24,19 +24,27 @@ class Format(StrEnum):
         return odd.get(self, f"{self.capitalize()} download")
 
 
+STAFF_FILE = re.compile(
+    r"\..*|readme(\..*)?|index\.html|.*\.(csv|tsv|xlsx?|md|toml|lock|yml)", re.IGNORECASE
+)
+
+# A student chooses the end of a name, so each pattern takes the platform's first mark in it.
 # A match with no `file` is a folder of the student's files, or Blackboard's receipt.
 PATTERNS = [
-    (Format.MOODLE, r"(?P<name>.+)_(?P<user>\d+)_assignsubmission_(file|onlinetext)_?(?P<file>.*)"),
+    (
+        Format.MOODLE,
+        r"(?P<name>.+?)_(?P<user>\d+)_assignsubmission_(file|onlinetext)_?(?P<file>.*)",
+    ),
     (
         Format.BLACKBOARD,
-        r"(?P<name>.+)_attempt_(?P<time>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))",
+        r"(?P<name>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))",
     ),
     (
         Format.BRIGHTSPACE,
-        r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>[\w ,.]+ \d{4} \d{3,4}( [AP]M)?)"
+        r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>[\w ,.]+? \d{4} \d{3,4}( [AP]M)?)"
         r"( - (?P<file>.+))?",
     ),
-    (Format.CANVAS, r"(?P<name>[-\w]*\D)(?P<user>\d+)_question_\d+_(?P<order>\d+)_(?P<file>.+)"),
+    (Format.CANVAS, r"(?P<name>[-\w]*?\D)(?P<user>\d+)_question_\d+_(?P<order>\d+)_(?P<file>.+)"),
     # Under anonymous grading a code stands in place of the name and the id.
     (Format.CANVAS, r"(?P<late>LATE_)?(?P<code>anon_[A-Za-z0-9]{5})_(?P<order>\d+)_(?P<file>.+)"),
     (
@@ -84,6 +92,7 @@ def read_names(
 ) -> dict[str, Named]:
     """Those that a platform gave. With no format asked for, a name in doubt is left as plain."""
     found = {name: one for name in names if (one := read_name(name, roster, asked))}
+    found |= _canvas_in_disguise(found, roster, asked)
     loose = {name: one for name, one in found.items() if one.is_loose}
     if asked or not loose:
         return found
@@ -105,12 +114,34 @@ def read_names(
     return {name: found[name] for name in found.keys() - unsure}
 
 
+def _canvas_in_disguise(
+    found: dict[str, Named], roster: Roster, asked: Format | None
+) -> dict[str, Named]:
+    """Reads again the names in a Canvas download that fit a pattern by the student's own part."""
+    plainly_canvas = sum(one.is_loose for one in found.values())
+    is_mostly_canvas = 2 * plainly_canvas >= len(found)
+    again = {}
+    for name, one in found.items() if asked in (None, Format.CANVAS) else ():
+        loose = _read_canvas_ids(name, roster)
+        if loose and not one.is_loose and len(loose.file) > len(one.file):
+            is_known = roster.having("canvas_id", loose.user)
+            if is_mostly_canvas or is_known:
+                again[name] = loose
+    return again
+
+
 def read_name(name: str, roster: Roster, asked: Format | None) -> Named | None:
-    for kind, pattern in PATTERNS:
-        if asked in (None, kind) and (match := re.fullmatch(pattern, name)):
-            return Named(kind, **match.groupdict(""))  # type: ignore[arg-type]
-    if asked not in (None, Format.CANVAS):
-        return None
+    fitting = [
+        Named(kind, **match.groupdict(""))  # type: ignore[arg-type]
+        for kind, pattern in PATTERNS
+        if asked in (None, kind) and (match := re.fullmatch(pattern, name))
+    ]
+    if fitting:
+        return max(fitting, key=lambda one: len(one.file))  # the platform's part ends soonest
+    return _read_canvas_ids(name, roster) if asked in (None, Format.CANVAS) else None
+
+
+def _read_canvas_ids(name: str, roster: Roster) -> Named | None:
     readings = {
         match["order"] + match["file"]: (name[: match.start()], match.groupdict(""))
         for match in reversed(list(CANVAS_ID.finditer(name)))  # so that `_LATE` is not a name

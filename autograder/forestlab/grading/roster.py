@@ -75,12 +75,16 @@ class Roster:
                 return rows[0]
         login = person.login
         rows = self.having("login", login.casefold()) or self.having("sid", _comparable(login))
+        rows = rows or self.having("email", login.casefold())
         if len(rows) == 1:
             return rows[0]
         namesakes = self._called(person.name)
-        if len(namesakes) == 1 and not wanted.keys() & namesakes[0].identifiers().keys():
-            return namesakes[0]
-        return None
+        if len(namesakes) != 1:
+            return None
+        [row] = namesakes
+        other_identifier = wanted.keys() & row.identifiers().keys()  # an equal one matched above
+        other_login = login and row.logins and login.casefold().partition("@")[0] not in row.logins
+        return None if other_identifier or other_login else row
 
     def look_up(self, text: str) -> Student | None:
         """The one student whose email, SID, login or full name someone has typed."""
