@@ -33,7 +33,7 @@ def seconds(size: int) -> float:
         typed = f"{students[at - 1].email[at % 5 == 0 :]}, {students[at - 2].name}"
         upload = Upload(named.label, Format.CANVAS, {}, owner(named, "", roster))
         uploads.append(Graded(upload, Result({}, Status.GRADED, writing=Writing(members=typed))))
-    assert len(credit(make_records(uploads, roster), uploads)) == size
+    assert len(credit(make_records(uploads, roster))) == size
     assert sum("It may mean" in " ".join(one.flags) for one in uploads) == size // 5
     return time.process_time() - started
 

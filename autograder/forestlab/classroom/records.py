@@ -1,7 +1,6 @@
 """From graded uploads to students: whose each upload is, and which one counts for whom."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -24,6 +23,7 @@ class Graded:
     flags: list[str] = field(init=False)  # why a person should look
     number: int = 0  # the same from one run to the next
     group: set[str] = field(default_factory=set)  # the keys of those who handed it in or are named
+    uploaders: set[str] = field(default_factory=set)  # the keys of those who handed it in
     counts: bool = False  # for someone in the gradebook
 
     def __post_init__(self) -> None:
@@ -111,6 +111,7 @@ def make_records(uploads: list[Graded], roster: Roster) -> list[Record]:
             if key not in graded.group:
                 record.own.append(graded)
             graded.group.add(key)
+            graded.uploaders.add(key)
 
     likely = Likely(known)
     for graded in uploads:
@@ -153,12 +154,11 @@ def _flag_unknown(graded: Graded, unknown: list[str], group: list[Record], likel
             graded.flag(f"The member '{typed}' matches nobody, and got no marks.{guess}")
 
 
-def credit(records: list[Record], uploads: list[Graded]) -> list[Record]:
+def credit(records: list[Record]) -> list[Record]:
     """Gives each student their best upload, whether they handed it in or were named in it."""
     for record in records:
         if theirs := record.own + record.named_in:
             _choose(record, theirs)
-    _flag_shared_runs(uploads)
     return sorted(records, key=lambda row: (row.section, row.name.casefold(), row.key))
 
 
@@ -187,18 +187,3 @@ def _choose(record: Record, theirs: list[Graded]) -> None:
     if any((other.total, other.group) != (best.total, best.group) for other in others):
         for one in theirs:
             one.flag(f"{record.name} is in more than one upload. The highest score counts.")
-
-
-def _flag_shared_runs(uploads: list[Graded]) -> None:
-    by_run = defaultdict(list)
-    for graded in uploads:
-        for trail in graded.result.trails:
-            by_run[trail.run].append(graded)
-    for sharing in by_run.values():
-        if any(one.group != sharing[0].group for one in sharing):
-            numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:10]))
-            for one in sharing:
-                one.flag(
-                    f"Uploads {numbers} come from one run of a notebook, under different groups. "
-                    "Nothing was deducted."
-                )

@@ -12,6 +12,7 @@ from ..grading.bundle import Bundle
 from ..sandbox.launch import cores
 from . import adjustments, feedback
 from .canvas import canvas_import, final_total, left_out
+from .copies import flag_copies
 from .exports import Export, open_export
 from .formats import Format
 from .gradebook import Line, as_table, changes, gradebook
@@ -84,12 +85,13 @@ def _publish(
     for one in uploads:
         one.number = numbers[one.upload.label]
     records = make_records(uploads, bundle.roster)
+    flag_copies(uploads, bundle)
     state = replace(store.state, adjustments=adjustments.fingerprint(store.out))
     adjustments.apply(adjustments.read_adjustments(store.out), records)
     # A section that has another assignment in this one's place owes no upload.
     records = [
         record
-        for record in credit(records, uploads)
+        for record in credit(records)
         if record.graded or record.reasons or record.section in bundle.sections
     ]
     names = feedback.file_names(one.upload.label for one in uploads)

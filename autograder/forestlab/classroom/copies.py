@@ -1,0 +1,128 @@
+"""Flags uploads of different groups that share a run of a notebook, or hold the same work."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from ..checking.variant import MEMBERS_NAME
+from ..checking.verdict import State
+from ..grading.bundle import LONGEST_LINE, Bundle
+from ..grading.document import Document, read_document
+from ..grading.members import read_members
+from ..grading.roster import Roster, fold, words_of
+from ..grading.upload import Rejected, read_upload
+from .formats import Format
+from .records import Graded
+from .state import digest
+
+# Groups that work apart do reach the same short answers. They do not write this much alike:
+TELLING_CODE = 200  # characters of code that neither the handout nor the solution has
+TELLING_WORDS = 8  # words in the written answers
+TELLING_IN_ONE_FILE = 100  # characters of any code, where the files are the same to the byte
+
+# Lines that an editor adds when it exports a notebook as a script.
+EDITORS_LINE = re.compile(r"#!|# (-\*- )?coding[:=]|# Commented out IPython magic")
+
+
+def flag_copies(uploads: list[Graded], bundle: Bundle) -> None:
+    """Tells staff, and changes no mark."""
+    worked = [one for one in uploads if _has_work(one)]
+    same_run = _sharing(worked, lambda one: [trail.run for trail in one.result.trails])
+    same_work = _sharing(worked, lambda one: _fingerprints(one, bundle))
+    findings = dict.fromkeys(same_work, "hold the same work")
+    findings |= dict.fromkeys(same_run, "come from one run of a notebook")
+    reported: dict[tuple[Graded, str], set[Graded]] = defaultdict(set)  # with whom, so far
+    # The largest sets come first, so that a part of one is not reported again.
+    for sharing, finding in sorted(findings.items(), key=lambda item: -len(item[0])):
+        is_repeat = reported[sharing[0], finding].issuperset(sharing)
+        if is_repeat or _is_one_group(sharing, bundle.roster):
+            continue
+        numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:10]))
+        for one in sharing:
+            one.flag(f"Uploads {numbers} {finding}, under different groups. Nothing was deducted.")
+            reported[one, finding].update(sharing)
+
+
+def _has_work(graded: Graded) -> bool:
+    """Whether it is a notebook of this assignment in which anything has been answered."""
+    marks = (graded.result.withheld or graded.result.marks).values()
+    has_answers = any(mark.state is not State.NOT_ATTEMPTED for mark in marks)
+    return bool(graded.result.section) and (has_answers or graded.writing.participation)
+
+
+def _sharing(
+    uploads: list[Graded], keys_of: Callable[[Graded], Iterable[str]]
+) -> list[tuple[Graded, ...]]:
+    """Gives each set of two or more uploads that have a key in common."""
+    by_key = defaultdict(list)
+    for one in uploads:
+        for key in keys_of(one):
+            by_key[key].append(one)
+    return [tuple(sharing) for sharing in by_key.values() if len(sharing) > 1]
+
+
+def _fingerprints(graded: Graded, bundle: Bundle) -> list[str]:
+    """Digests the upload's file, its code, and its code with its words, where each is telling."""
+    result = graded.result
+    try:
+        content = read_upload(graded.upload.files)[result.file]
+        document = read_document(result.file, content)
+    except (Rejected, KeyError):  # it has changed on disk since it was graded
+        return []
+    handout = bundle.handouts[result.section]
+    code = _own_code(document, handout.code)
+    expected = set(map(_without_spaces, handout.solved))
+    unexpected_size = sum(len(line) for line in code if line not in expected)
+    words = [word for answer in graded.writing.answers for word in answer.text.split()]
+
+    prints = []
+    if sum(map(len, code)) >= TELLING_IN_ONE_FILE:
+        prints.append(digest(content))
+    if unexpected_size >= TELLING_CODE:
+        prints.append(digest(ascii(code).encode()))
+    if unexpected_size / TELLING_CODE + len(words) / TELLING_WORDS >= 1:
+        prints.append(digest(ascii((code, words)).encode()))
+    return prints
+
+
+def _own_code(document: Document, handout: list[str]) -> list[str]:
+    """Gives the lines of code that the group wrote, in a form that saving again does not change."""
+    given = {"", *map(_without_spaces, handout)}
+    cells = (cell for cell in document.cells if cell.is_code and MEMBERS_NAME not in cell.source)
+    lines = (line for cell in cells for line in cell.source.split("\n"))
+    typed = (line for line in lines if len(line) < LONGEST_LINE and not EDITORS_LINE.match(line))
+    return sorted(set(map(_without_spaces, typed)) - given)
+
+
+def _without_spaces(line: str) -> str:
+    return "".join(line.split())
+
+
+def _is_one_group(sharing: tuple[Graded, ...], roster: Roster) -> bool:
+    if all(_are_partners(sharing[0], other) for other in sharing[1:]):
+        return True
+    # With no roster, only Gradescope gives the emails by which members list each other.
+    cannot_look_up = not roster and sharing[0].upload.source is not Format.GRADESCOPE
+    return cannot_look_up and _may_all_be_listed(sharing)
+
+
+def _are_partners(one: Graded, other: Graded) -> bool:
+    """Naming someone is not enough, as a copy of a notebook names its authors too."""
+    name_each_other = one.uploaders & other.group and other.uploaders & one.group
+    return bool(one.group == other.group or one.uploaders & other.uploaders or name_each_other)
+
+
+def _may_all_be_listed(sharing: tuple[Graded, ...]) -> bool:
+    """Whether they have one list of members, which has room for each uploader and skips none."""
+    members = sharing[0].writing.members
+    if any(one.writing.members != members for one in sharing):
+        return False
+    listed = read_members(members, Roster()).unknown
+    recognised = [_is_named_in(members, one) for one in sharing]
+    return len(listed) >= len(sharing) and (all(recognised) or not any(recognised))
+
+
+def _is_named_in(members: str, graded: Graded) -> bool:
+    names = [person.called for person in graded.upload.submitters]
+    name = names[0] if names else graded.upload.label.rpartition("/")[2]
+    return any(word in fold(members) for word in words_of(name) if len(word) > 1)
