@@ -1,6 +1,5 @@
 """A group's tries and predictions in one run of a notebook. It never changes a mark."""
 
-import math
 import re
 from dataclasses import astuple, dataclass, field
 from typing import Any
@@ -13,6 +12,8 @@ MAX_TRIES = 100  # of one question
 MAX_PREDICTIONS = 100
 MAX_TEXT = 80
 MAX_NUMBER = 10_000  # of a run
+MAX_SECONDS = 10**8
+MAX_GUESS = 1e100
 
 Guess = float | str
 
@@ -37,7 +38,7 @@ class Trail:
 
     def predict(self, name: str, guess: Any) -> bool:
         """Whether it is a guess that a trail can hold: a number, or a few words."""
-        is_number = isinstance(guess, int | float) and abs(guess) < 1e100 and math.isfinite(guess)
+        is_number = isinstance(guess, int | float) and abs(guess) < MAX_GUESS
         fits = is_number or (isinstance(guess, str) and 0 < len(guess) <= MAX_TEXT)
         if fits and len(self.predictions) < MAX_PREDICTIONS:
             self.predictions.setdefault(name[:MAX_TEXT], guess)
@@ -51,26 +52,47 @@ class Trail:
 
     @staticmethod
     def merge(trails: dict[str, "Trail"], fields: dict[str, Any], questions: list[str]) -> None:
-        """Adds what one output saved to the trail of its run. Whatever is odd is left out."""
-        match fields:
-            case {"run": str(run), "tries": dict(tries), "predictions": dict(predictions)}:
-                if not re.fullmatch("[0-9a-f]{16}", run):
-                    return
-                trail = trails.setdefault(run, Trail(run))
-                if isinstance(number := fields.get("number"), int) and 0 <= number < MAX_NUMBER:
-                    trail.number = number
-                for name in questions:
-                    if len(read := _read_tries(tries.get(name))) > len(trail.tries.get(name, [])):
-                        trail.tries[name] = read
-                for name, guess in predictions.items():
-                    trail.predict(name, guess)
+        """Adds what one output saved to the trail of its run, unless any of it is odd."""
+        if not (saved := _read(fields, questions)):
+            return
+        trail = trails.setdefault(saved.run, Trail(saved.run))
+        trail.number = max(trail.number, saved.number)
+        for name, tries in saved.tries.items():
+            if len(tries) > len(trail.tries.get(name, [])):
+                trail.tries[name] = tries
+        for name, guess in saved.predictions.items():
+            trail.predict(name, guess)
 
 
-def _read_tries(rows: Any) -> list[Try]:
+def _read(fields: dict[str, Any], questions: list[str]) -> Trail | None:
+    """Gives what `Trail.pack` saved, or None if any of it is odd or past a limit."""
+    match {"number": 0, **fields}:  # older notebooks do not number their runs
+        case {
+            "run": str(run),
+            "number": int(number),
+            "tries": dict(tries),
+            "predictions": dict(predictions),
+        } if re.fullmatch("[0-9a-f]{16}", run) and 0 <= number < MAX_NUMBER:
+            trail = Trail(run, number=number)
+        case _:
+            return None
+    for name in questions:
+        if (read := _read_tries(tries.get(name, []))) is None:
+            return None
+        trail.tries[name] = read
+    if len(predictions) > MAX_PREDICTIONS:
+        return None
+    all_fit = all(trail.predict(name, guess) for name, guess in predictions.items())
+    return trail if all_fit else None
+
+
+def _read_tries(rows: Any) -> list[Try] | None:
+    if not isinstance(rows, list) or len(rows) > MAX_TRIES:
+        return None
     tries = []
-    for row in rows[:MAX_TRIES] if isinstance(rows, list) else ():
+    for row in rows:
         match row:
-            case [str(state), str(mistake), int(seconds)] if 0 <= seconds < 10**8:
+            case [str(state), str(mistake), int(seconds)] if 0 <= seconds < MAX_SECONDS:
                 if state in list(State):
                     tries.append(Try(State(state), mistake[:MAX_TEXT], int(seconds)))
-    return tries
+    return tries if len(tries) == len(rows) else None

@@ -13,6 +13,7 @@ GENERAL = {
     diagnose.RAISED: "Read the error's last line first.",
     diagnose.ALTERED: "Work on a `.copy()`.",
     diagnose.NAME_REUSED: "Give the variable another name, and run the answer's cell again.",
+    diagnose.OUT_OF_ORDER: "What should they be in order of, and which way round?",
     "a shadowed builtin": "A variable called `sum` or `max` hides Python's own.",
     "unfinished": "There is still a `...` to replace.",
     "a global in place of a parameter": "Inside a function, use what it is passed.",

@@ -8,7 +8,7 @@ from statistics import median
 from ..errors import UserError
 from ..grading.bundle import Bundle
 from ..grading.results import Answer, Status
-from .efforts import Effort, effort_in
+from .efforts import Effort, effort_in, is_believable
 from .mistakes import explain
 from .pages import page
 from .plan import Part, Plan, Slipup, plan_of
@@ -34,13 +34,17 @@ class Poll:
 
 def wrapup(bundle: Bundle, uploads: list[Graded], show: list[str]) -> bytes:
     plans = {section: plan_of(bundle, section) for section in bundle.variants}
-    groups, seen = [], set[str]()
+    groups, seen, silent = [], set[str](), 0
     for one in uploads:
-        runs = {trail.run for trail in one.result.trails}
-        # Partners who each hand in their one notebook are one group.
-        if one.counts and one.status is Status.GRADED and runs and seen.isdisjoint(runs):
-            plan = plans[one.result.section]
-            groups.append(Group(plan, one.result.section, effort_in(one.result.trails, plan.parts)))
+        if not (one.counts and one.status is Status.GRADED):
+            continue
+        plan = plans[one.result.section]
+        trails = [trail for trail in one.result.trails if is_believable(trail, plan.parts)]
+        runs = {trail.run for trail in trails}
+        if not trails:
+            silent += 1
+        elif seen.isdisjoint(runs):  # partners who each hand in their one notebook are one group
+            groups.append(Group(plan, one.result.section, effort_in(trails, plan.parts)))
             seen |= runs
     titles = {question.name: question.title for question in bundle.questions}
     parts = [
@@ -59,7 +63,7 @@ def wrapup(bundle: Bundle, uploads: list[Graded], show: list[str]) -> bytes:
         "wrapup.html",
         title=bundle.title,
         groups=len(groups),
-        silent=sum(u.counts and u.status is Status.GRADED and not u.result.trails for u in uploads),
+        silent=silent,
         parts=[part for part in parts if part["tries"] or part["polls"]],
         titles=titles,
         median=median,
