@@ -112,6 +112,11 @@ SAME = {
     "a list for a set": ([2, 1], {1, 2}),
     "np.where for a set": (np.where([0, 1, 1]), {1, 2}),
     "a set of floats": ([1 / 3], {1 / 3}),
+    "a Counter of classes for their bincount": (Counter([1, 1, 0]), np.array([1, 2])),
+    "a table for records": (TABLE[["test", "train"]], TABLE.to_dict("records")),
+    "a table for a dict of rows": (STATS[::-1], STATS.to_dict("index")),
+    "groups in a column, in another order": (STATS[::-1].reset_index(), STATS.reset_index()),
+    "groups in two columns, in another order": (SUMS[::-1].reset_index(), SUMS.reset_index()),
     "an empty table": (TRIPS[:0].copy(), TRIPS[TRIPS["minutes"] > 99]),
     "an empty list": ((), []),
 }
@@ -172,6 +177,15 @@ DIFFERENT = {
     "a column that was to be dropped": (TRIPS, TRIPS.drop(columns="day")),
     "a pivot's column too many": (PIVOT, PIVOT[["mon"]]),
     "a dummy too many": (pd.get_dummies(TRIPS), pd.get_dummies(TRIPS, drop_first=True)),
+    "classes swapped for their bincount": (Counter([1, 0, 0]), np.array([1, 2])),
+    "columns swapped for records": (
+        TABLE.set_axis(["test", "train"], axis=1),
+        TABLE.to_dict("records"),
+    ),
+    "groups in a column, swapped": (
+        STATS.set_axis(STATS.index[::-1]).reset_index(),
+        STATS.reset_index(),
+    ),
     "no filter": (TRIPS, LONG),
     "unlabelled rows in another order": (LONG[::-1], LONG),
     "a transposed matrix": (MATRIX.T, MATRIX),
@@ -202,6 +216,25 @@ def test_classes_0_and_1_are_labels(labels, name, count):
         assert accepts(right, counts, inputs=[y])
     for wrong in (swapped, swapped.to_dict(), swapped.rename("n").reset_index()):
         assert not accepts(wrong, counts, inputs=[y])
+
+
+def test_row_numbers_are_not_taken_for_an_inputs_classes():
+    trips = TRIPS.assign(label=[0, 1, 2, 0, 1, 2])
+    assert accepts(STATS, STATS.reset_index(), [trips])
+    ranked = pd.DataFrame({"feature": list(TRIPS), "gain": [0.2, 0.5, 0.3]}).sort_values("gain")
+    renumbered = ranked.reset_index(drop=True)
+    assert accepts(ranked, renumbered, [trips]) and accepts(renumbered, ranked, [trips])
+    assert not accepts(ranked.sort_index(), renumbered, [trips])
+
+
+def test_groups_that_were_sorted_by_value_keep_their_order():
+    key = MEANS.sort_values().reset_index()
+    assert not accepts(MEANS.reset_index(), key, [TRIPS])
+
+
+def test_a_set_will_do_for_a_list_in_any_order():
+    assert accepts({2, 1}, np.array([1, 2]), ordered=False)
+    assert not accepts({3, 1}, np.array([1, 2]), ordered=False)
 
 
 BY_MINUTES = TRIPS.sort_values("minutes", kind="stable")  # rows 3 and 4 tie
@@ -276,6 +309,7 @@ def test_the_part_that_differs_is_found():
         *[(text, -3) for text in ("-3", "−3", "-$3", "r2 = -3", "-3 °C")],
         ("2.4e-7", 2.4e-7),
         (".5", 0.5),
+        ("area under the curve = 0.9", 0.9),
     ],
 )
 def test_a_typed_number_may_have_its_name_or_its_unit(typed, number):
@@ -284,7 +318,10 @@ def test_a_typed_number_may_have_its_name_or_its_unit(typed, number):
 
 @pytest.mark.parametrize(
     "typed",
-    ["19 or 21", "19-21", "not 19", "<19", "1/3", "1,5", "k19", "19 or more", "", "nan", None],
+    [
+        *["19 or 21", "19-21", "not 19", "<19", "1/3", "1,5", "k19", "19 or more", "", "nan", None],
+        *["negative 3", "sqrt 2", "2 pi"],
+    ],
 )
 def test_what_is_not_one_number(typed):
     with pytest.raises(Failed, match="should be one number"):

@@ -178,8 +178,28 @@ def test_a_sound_course_builds_without_a_word(tmp_path):
             f'expect_call(env, "best", {RANKS})',
         ),
         "q5": (function("long(x)", "return x[x['n'] > 2]"), f'expect_call(env, "long", {TRIPS})'),
+        "q6": (  # in order by chance
+            function("scores(x)", "return pd.Series({'recall': x, 'f1': x / 2, 'top': x / 3})"),
+            'expect_call(env, "scores", 0.9)',
+        ),
+        "q7": (  # every prediction is right
+            function("predict(x, y)", "return np.array(y)[abs(np.c_[x] - x).argmin(axis=1)]"),
+            'expect_call(env, "predict", [1, 4, 9], [0, 1, 1])',
+        ),
     }
     assert "Note" not in build_here(write_quiz(tmp_path, questions))
+
+
+def test_the_build_asks_about_order_where_a_helper_sorts(tmp_path):
+    questions = {"q1": (function("f(x)", "return tidy(x)"), f'expect_call(env, "f", {RANKS})')}
+    with pytest.raises(UserError, match="is sorted by its values"):
+        build_here(write_quiz(tmp_path, questions, given="def tidy(x): return x.sort_values()"))
+
+
+def test_the_author_hears_that_a_perfect_fits_error_may_mean_0(tmp_path):
+    answer = function("f(x)", "return (x - 0.3) ** 2")
+    questions = {"q1": (answer, 'expect_call(env, "f", 0.1 + 0.2)')}
+    assert "add `tolerance=1e-9`" in build_here(write_quiz(tmp_path, questions))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ would have kept with room for one more.
 
 import ast
 import copy
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,11 +17,10 @@ from ..checking.scalars import same_scalar
 from ..sandbox.operations import CELLS
 from ..sandbox.session import Remote, Session
 from ..sandbox.steps import run_cell
-from .doubts import definition_of, place_of
+from .doubts import RANKS, definition_of, place_of
 from .recorder import Compared
 from .source import Activity
 
-RANKS = re.compile(r"sort|largest|smallest|most_common|value_counts")
 CUTS = ("head", "nlargest", "nsmallest", "most_common")
 WATCHER = "_forestlab_cuts"
 

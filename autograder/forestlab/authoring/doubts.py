@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,13 +11,16 @@ import pandas as pd
 
 from ..checking.floats import stands_for_zero
 from ..checking.rows import ENOUGH_ROWS, looks_sorted_by_value, sorted_columns
+from ..checking.statements import names_in
 from ..errors import UserError
 from .blame import shown
 from .cells import parse
 from .recorder import Compared
 from .source import Activity
 
-SPECKS = (1e-21, 1e-14)  # a result of this size is as likely to be noise as a true value
+# A result of this size is as likely to be noise, or its square, as a true value.
+SPECKS = (1e-36, 1e-10)
+RANKS = re.compile(r"sort|largest|smallest|most_common|value_counts")
 
 
 def place_of(activity: Activity, question: str, compared: Compared) -> str:
@@ -35,8 +39,10 @@ def ask_about_order(activity: Activity, question: str, comparisons: list[Compare
     """Stops if a function's results look sorted by value, and the author has not said why.
 
     A few rows can be in order by chance. One result that is not shows that the function does not
-    sort, and settles the matter for its others.
+    sort, and settles the matter for its others. So does a solution with no code that sorts.
     """
+    if not _may_sort(activity, question):
+        return
     by_function: dict[tuple[str, str], list[tuple[Compared, bool]]] = {}
     for one in comparisons:
         for part, table in _tables_in(one.value, ""):
@@ -52,6 +58,20 @@ def ask_about_order(activity: Activity, question: str, comparisons: list[Compare
                 f"{question} asks for that. Add `ordered=True` to each check of `{function}` if it "
                 "does, or `ordered=False` if any order will do."
             )
+
+
+def _may_sort(activity: Activity, question: str) -> bool:
+    """Says whether the answer cell, or the notebook's code that it rests on, ranks things."""
+    statements = [
+        node for cell in activity.cells if cell.is_code for node in parse(cell.solution).body
+    ]
+    reached = list(parse(activity.answer_cell(question).solution).body)
+    for node in reached:  # which grows as it goes
+        if RANKS.search(ast.unparse(node)):
+            return True
+        used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        reached += [one for one in statements if one not in reached and names_in(one).binds & used]
+    return False
 
 
 def _could_be_sorted(table: pd.DataFrame) -> bool:

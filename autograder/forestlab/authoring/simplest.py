@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from ..checking.compare import Comparison
 from ..checking.env import Env, Function
 from ..checking.floats import steady
@@ -40,6 +42,13 @@ def _identical(fake: Any, right: Any) -> bool:
     return bool(without(steady(fake), "dtype") == without(steady(right), "dtype"))
 
 
+def _same_items(fake: Any, right: Any) -> bool:
+    """Perfect predictions equal the labels that were passed in, though one may be a list."""
+    want = decode(right)
+    is_flat = isinstance(want, list) or (isinstance(want, np.ndarray) and want.ndim == 1)
+    return _identical(fake, right) or (is_flat and Comparison().matches(decode(fake), want))
+
+
 ZEROS = Simple(
     "gives only zeros",
     "Narrow its tolerance, or add a case whose result is further from 0.",
@@ -54,13 +63,13 @@ CONSTANT = Simple(
 )
 
 
-def _unchanged(at: int, name: str) -> Simple:
+def _unchanged(at: int, name: str, is_only_input: bool) -> Simple:
     return Simple(
         f"returns `{name}` unchanged",
         "If the task is about order, add `ordered=True`. If it is about the container, which no "
         "comparison minds, assert its type in a case. Otherwise add a case that it would fail.",
         lambda args, right, first: args[at] if at < len(args) else None,
-        _identical,
+        _identical if is_only_input else _same_items,
     )
 
 
@@ -93,7 +102,8 @@ def try_simplest_answers(
 
 def _simple_functions(definition: ast.FunctionDef | None) -> list[Simple]:
     names = [argument.arg for argument in definition.args.args] if definition else ["its input"]
-    return [*(_unchanged(at, name) for at, name in enumerate(names)), ZEROS, CONSTANT]
+    unchanged = [_unchanged(at, name, len(names) == 1) for at, name in enumerate(names)]
+    return [*unchanged, ZEROS, CONSTANT]
 
 
 def _zeroed(encoded: Any) -> Any:

@@ -14,11 +14,13 @@ import pandas as pd
 from . import containers
 from .containers import WrongForm, items_by_position, places_by_label, unwanted, wrong_form
 from .describe import describe, preview
+from .floats import same_number
 from .plain import has_default_labels, is_sparse
-from .rows import Inputs, could_be_row_numbers, has_labels, sorted_columns, ties
+from .rows import Inputs, could_be_row_numbers, group_width, has_labels, sorted_columns, ties
 from .scalars import are_of_one_kind, as_label, is_missing, places_of, same_scalar, scalar
 
 ANOTHER_ORDER = "the right items in another order"
+NUMBERS = (int, float, np.float64)
 SHORT_ROW = 10  # so many numbers say more when shown whole than one of them does
 
 
@@ -48,10 +50,13 @@ class Comparison:
         if got is None and like is not None:  # only inside a container is None a missing value
             raise wrong_form(got, like)
         if self.ordered is False and _is_list(like):
+            got = list(got) if isinstance(got, frozenset) else got
             got = self._in_any_order(items_by_position(containers.dense(got, like), like), like)
         return self._conform(got, like)
 
     def _conform(self, got: Any, like: Any) -> Any:
+        if type(got) in NUMBERS and type(like) in NUMBERS:  # most of a large table, so be quick
+            return got
         if is_sparse(like):
             return containers.sparse(got, like)
         got = containers.dense(got, like)
@@ -94,8 +99,11 @@ class Comparison:
     def _as_dict(self, got: Any, like: dict[Any, Any]) -> dict[Any, Any]:
         labels = list(like)
         holds_columns = isinstance(got, pd.DataFrame) and containers.has_all(got.columns, labels)
-        if isinstance(got, pd.DataFrame) and not holds_columns and not _holds_lists(like):
-            got = containers.column_of(got, containers.series_of(like))
+        if isinstance(got, pd.DataFrame) and not holds_columns:
+            if all(isinstance(row, dict | pd.Series) for row in like.values()):
+                got = got.astype(object).T
+            elif not _holds_lists(like):
+                got = containers.column_of(got, containers.series_of(like))
         if not isinstance(got, dict | pd.Series | pd.DataFrame):
             items = items_by_position(got, like)
             return dict(zip(labels, self._parts(items, like.values(), labels), strict=True))
@@ -170,8 +178,12 @@ class Comparison:
         return self._given_labels(own_columns, like)._line_up(table, columns, like, are_named=True)
 
     def _given_labels(self, own_columns: pd.Index, like: pd.DataFrame) -> "Comparison":
-        """An answer that has some of the key's columns as its index shows that those are labels."""
-        values = like.iloc[:, [at is not None for at in places_of(like.columns, own_columns)]]
+        """Frees the order of rows whose labels stand in the key's columns.
+
+        Those are the columns that name its groups, and any that the answer has as its index.
+        """
+        places, first = places_of(like.columns, own_columns), group_width(like, self.inputs)
+        values = like.iloc[:, [at for at in range(first, len(places)) if places[at] is not None]]
         if self.ordered is None and values.shape != like.shape and not sorted_columns(values):
             return replace(self, ordered=False)
         return self
@@ -242,6 +254,9 @@ class Comparison:
         self, got: Any, want: Any, where: str = "", size: float = 0
     ) -> Difference | None:
         """Finds the first part in which a conformed answer departs from the key."""
+        if type(got) in NUMBERS and type(want) in NUMBERS and not math.isnan(want):
+            same = same_number(got, want, self.tolerance, size)
+            return None if same else Difference(where, got, want)
         if isinstance(want, frozenset):
             return None if as_label(got) == as_label(want) else Difference(where, got, want)
         if is_sparse(want):

@@ -58,13 +58,18 @@ def sparse(got: Any, like: Any) -> Any:
 def items_by_position(got: Any, like: Any) -> list[Any]:
     """Gives the answer's items in their own order, if there are as many as the key has."""
     if isinstance(got, pd.DataFrame):
-        if isinstance(like, tuple | dict) and got.shape[1] == len(like):
+        if isinstance(like, list) and all(isinstance(row, dict) for row in like):
+            got = [row for _, row in got.astype(object).iterrows()]  # which keep their names
+        elif isinstance(like, tuple | dict) and got.shape[1] == len(like):
             return [column for _, column in got.items()]
-        got = got.to_numpy()
+        else:
+            got = got.to_numpy()
     if isinstance(got, np.ndarray) and got.ndim == 2 and got.shape[0] == 1 != len(like):
         got = got[0]
     if isinstance(got, dict):
-        got = list(got.values())
+        # Keys from 0 up are positions, as in a Counter of classes that stands for `np.bincount`.
+        names_positions = got.keys() == set(range(len(got)))
+        got = [got[key] for key in (sorted(got) if names_positions else got)]
     is_array = isinstance(got, np.ndarray) and got.ndim
     if (is_array or isinstance(got, list | tuple | pd.Series)) and len(got) == len(like):
         return list(got)

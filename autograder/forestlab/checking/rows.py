@@ -78,6 +78,8 @@ def has_labels(key: pd.DataFrame, inputs: Inputs) -> bool:
         return True
     if key.shape[1] == 1 and key.columns[0] in COUNTS:
         return True
+    if _has_column_of_names(key) or group_width(key, inputs):
+        return False
     sources = [table for table in inputs.tables if _has_rows(table, index)]
     if any(_is_taken_from(table, key) for table in sources):
         return False
@@ -88,6 +90,34 @@ def has_labels(key: pd.DataFrame, inputs: Inputs) -> bool:
     is_a_sweep = len(index) >= ENOUGH_ROWS and len(set(np.diff(index))) == 1  # such as k = 1, 3, 5
     keeps_a_name = any(_shared_columns(table, key) for table in sources)
     return not sources or (is_a_sweep and not keeps_a_name)
+
+
+def _has_column_of_names(key: pd.DataFrame) -> bool:
+    """Recognises a table such as one of features and their importances, numbered from 0."""
+    if key.shape[1] < 2 or not has_default_labels(key.index.sort_values()):
+        return False
+    names = key.iloc[:, 0]
+    return all(isinstance(name, str) for name in names) and names.is_unique
+
+
+def group_width(key: pd.DataFrame, inputs: Inputs) -> int:
+    """Counts the first columns that name a group for each row, as after `reset_index()`."""
+    if not (could_be_row_numbers(key.index) and has_default_labels(key.index)):
+        return 0
+    for table in (table for table in inputs.tables if len(table) > len(key)):
+        shared = _shared_columns(table, key)
+        for width in range(1, key.shape[1]):
+            names = list(key.columns[:width])
+            if names[-1] not in shared or key.dtypes.iloc[width - 1].kind == "f":
+                break
+            groups = _distinct_rows(key[names])
+            if len(groups) == len(key) and groups == _distinct_rows(table[names].dropna()):
+                return width
+    return 0
+
+
+def _distinct_rows(table: pd.DataFrame) -> set[Hashable]:
+    return set(map(as_label, table.itertuples(index=False, name=None)))
 
 
 def _has_rows(table: pd.DataFrame, index: pd.Index) -> bool:

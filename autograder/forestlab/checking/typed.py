@@ -25,7 +25,8 @@ WITH_NAME_OR_UNIT = re.compile(
     r"(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
     r"\s*(?P<unit>(?:[^\W\d_]|[%°$€£¥/ ])*)\.?"
 )
-HEDGES = {"or", "not", "to", "than", "over", "under", "above", "below", "least", "most", "minus"}
+HEDGES = {"or", "not", "to", "than", "over", "under", "above", "below", "least", "most"}
+HEDGES |= {"minus", "negative", "sqrt", "pi"}  # which make it another number
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,11 @@ def _number_in(text: str) -> float:
     """Raises ValueError unless it says one number, with at most its name and its unit."""
     tidy = " ".join(unicodedata.normalize("NFKC", text[:200]).replace("−", "-").split())
     found = WITH_NAME_OR_UNIT.fullmatch(tidy)
-    if not found or HEDGES & set(f"{found['name']} {found['unit']}".casefold().split()):
+    if not found:
+        raise ValueError(text)
+    # Before `=` or `:` any words are a name, as in "area under the curve = 0.9".
+    before = "" if found["name"].endswith(("=", ":")) else found["name"]
+    if HEDGES & set(f"{before} {found['unit']}".casefold().split()):
         raise ValueError(text)
     return float(found["sign"] + found["number"])
 
