@@ -195,6 +195,23 @@ def test_a_table_as_people_save_it(tmp_path, text):
     pd.testing.assert_frame_equal(read_table(tmp_path / "t.csv", {}), expected)
 
 
+@pytest.mark.parametrize("space", [" ", "\u00a0", "\u202f"])
+def test_spaces_in_numbers_are_not_left_as_text(tmp_path, space):
+    text = f"mode;minutes\nbus;1{space}200,5\nwalk;3,5\n"
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(UserError, match="numbers with spaces"):
+        read_table(tmp_path / "t.csv", {})
+    if space == " ":
+        table = read_table(tmp_path / "t.csv", {"decimal": ",", "thousands": space})
+        assert table["minutes"].tolist() == [1200.5, 3.5]
+
+
+def test_a_table_with_no_rows_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("mode,minutes\n")
+    with pytest.raises(UserError, match="no rows"):
+        read_table(tmp_path / "t.csv", {})
+
+
 def test_commas_in_numbers_are_not_guessed_at(tmp_path):
     (tmp_path / "t.csv").write_text("mode;minutes\nbus;3,500\n")
     with pytest.raises(UserError, match="decimal="):

@@ -14,6 +14,7 @@ from .course import read_text
 
 SAMPLE = 50  # lines by which the separator and the header are found
 NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
+SPACED_NUMBER = "-?[0-9]{1,3}(?:[ \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?"  # as in 1 200,5
 
 
 def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
@@ -26,6 +27,8 @@ def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
         raise UserError(f"{where} cannot be read as a table: {str(error).strip()}.") from None
     if not isinstance(table.index, pd.RangeIndex) and "index_col" not in options:
         raise UserError(f"{where} has more values in its rows than it has column names.")
+    if table.empty:
+        raise UserError(f"{where} has column names, and no rows.")
     unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
     table = table.loc[:, ~(unnamed & table.isna().all())].dropna(how="all")
     for name, column in table.select_dtypes(exclude="number").items():
@@ -38,7 +41,13 @@ def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
 def _refuse_doubts(file: str, name: str, values: pd.Series) -> None:
     """Text that was probably meant as numbers, or is not data at all."""
     words = values[pd.to_numeric(values, errors="coerce").isna()]
-    if values.str.fullmatch(r"-?[\d,.]+").all() and values.str.contains(",").any():
+    are_numbers = values.str.fullmatch(rf"-?[\d,.]+|{SPACED_NUMBER}").all()
+    if are_numbers and values.str.fullmatch(SPACED_NUMBER).any():
+        problem = (
+            "holds numbers with spaces. Save them without, or pass thousands= (and decimal=) or, "
+            "if they are text, dtype="
+        )
+    elif are_numbers and values.str.contains(",").any():
         problem = 'holds numbers with commas. Say what they mean: pass decimal="," or thousands=","'
     elif 0 < len(words) <= 2 < len(values) - len(words):
         problem = (
