@@ -62,6 +62,9 @@ def test_another_pair_of_markers_stops_the_build(read, begin, end, new_cell, cas
         new_code_cell("x = 42  # AUTHOR ONLY"),
         new_code_cell("# Answer:\nx = 42"),
         new_code_cell("#@title Solution\nx = 42"),
+        new_code_cell("#| solution: true\nx = 42"),
+        new_code_cell("# to_remove\nx = 42"),
+        new_code_cell("# to_remove explanation\nx = 42"),
         new_code_cell("# HIDDEN\nassert x == 42"),
         new_code_cell("## Ignore ##\nx = 42"),
         new_code_cell("# YOUR CODE HERE\nx = 42\n# YOUR CODE HERE"),
@@ -95,6 +98,11 @@ def test_another_pair_of_markers_stops_the_build(read, begin, end, new_cell, cas
 def test_another_mark_stops_the_build(read, cell):
     with pytest.raises(UserError, match=r"cell 2, line \d: .*students would see"):
         read(new_markdown_cell("# Title"), cell)
+
+
+@pytest.mark.parametrize("code", ["ids = ['name']  # to remove", 'print("BEGIN SOLVING")'])
+def test_a_remark_that_resembles_a_mark_is_published(read, code):
+    assert read(new_code_cell(code))[-1].student == code
 
 
 @pytest.mark.parametrize(

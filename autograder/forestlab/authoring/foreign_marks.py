@@ -27,9 +27,10 @@ _WHICH = r"( (block|region|code|no prompt|q?\d+[a-z]?))*"
 _BOUNDARY = re.compile(rf"({_BEGIN}|{_END}) ?(of )?({_ANSWER}|{_WITHHELD}|strip){_WHICH}")
 _REVERSED = re.compile(rf"({_ANSWER}|{_FOR_STAFF}){_WHICH} ?({_BEGIN}|{_END})( here)?")
 _OTTER_TESTS = re.compile("(begin|end) tests")
-_LABEL = re.compile(rf"(title |to remove )?({_ANSWER}|{_FOR_STAFF}){_WHICH}|to remove")
+_LABEL = re.compile(rf"(title |to remove )?({_ANSWER}|{_FOR_STAFF}){_WHICH}( true)?")
 # Otter's. In small letters, below a cell's first line, they may be about a layer or a value.
 _OTTER_LABELS = ("hidden", "ignore")
+_TO_REMOVE = re.compile(r"\s*to_remove( \w+)?\s*")  # "to remove" is an ordinary remark
 _YOURS = r"((your|student|students) (code|answer|solution)( here)?|(code|answer|solution) here)"
 _OPENS = re.compile(
     rf"{_BEGIN} (of )?{_YOURS}|{_YOURS} {_BEGIN}( here)?"
@@ -38,7 +39,7 @@ _OPENS = re.compile(
 _CLOSES = re.compile(rf"{_END} (of )?({_YOURS}|code)|{_YOURS} ({_END}( here)?|above)")
 
 # These are matched against a line as it is. In capitals, nbgrader finds a marker anywhere in one.
-_IN_CAPITALS = re.compile(r"\b(BEGIN|END) (SOL|ANSWER|HIDDEN TESTS|MARK SCHEME)")
+_IN_CAPITALS = re.compile(r"\b(BEGIN|END) (SOL(?!V)|ANSWER|HIDDEN TESTS|MARK SCHEME)")
 _IN_MARKDOWN = re.compile(
     r"(^|\s)# ?SOLUTION( NO PROMPT)?\s*$|^\s*(\*\*|<strong>)SOLUTION\b"  # otter's
     r"|(?i:^\s*(```+|:::+)\s*\{?\.?solution\b)"  # MyST's and Quarto's
@@ -152,7 +153,9 @@ def _labels_code(lines: Lines, at: int, has_solution: bool) -> bool:
     code, comment = _split(line)
     words = _words(comment)
     is_otters = words in _OTTER_LABELS and (comment.isupper() or (at == 0 and not code))
-    if "#" not in line or not (is_otters or _LABEL.fullmatch(words)):
+    if "#" not in line or not (
+        is_otters or _LABEL.fullmatch(words) or _TO_REMOVE.fullmatch(comment)
+    ):
         return False
     if code:
         is_remark = "(" in comment and not comment.isupper()  # as in `# answer (in minutes)`
