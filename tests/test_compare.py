@@ -232,6 +232,12 @@ def test_groups_that_were_sorted_by_value_keep_their_order():
     assert not accepts(MEANS.reset_index(), key, [TRIPS])
 
 
+def test_two_groups_are_not_taken_to_be_sorted_by_value():
+    key = TRIPS.groupby("day")["minutes"].max().reset_index()
+    assert accepts(key[::-1], key, [TRIPS])
+    assert not accepts(key[::-1], key, [TRIPS], ordered=True)
+
+
 def test_a_set_will_do_for_a_list_in_any_order():
     assert accepts({2, 1}, np.array([1, 2]), ordered=False)
     assert not accepts({3, 1}, np.array([1, 2]), ordered=False)

@@ -207,6 +207,7 @@ def test_the_author_hears_that_a_perfect_fits_error_may_mean_0(tmp_path):
     [
         "list(x.sort_values(ascending=False).index[:3])",
         "sorted(x.index, key=x.get, reverse=True)[:3]",
+        "np.argsort(x.to_numpy())[::-1][:3]",
         "dict(__import__('collections').Counter(x.to_dict()).most_common(3))",
     ],
 )

@@ -94,6 +94,11 @@ def _ranked_values(whole: ast.expr) -> str:
     match whole:
         case ast.Attribute(owner, "index"):
             return ast.unparse(owner)
+        case ast.Subscript(inner, ast.Slice(None, None, step)) if step:  # as in `[::-1]`
+            return f"({_ranked_values(inner)})[:: {ast.unparse(step)}]"
+        case ast.Call(ast.Attribute(owner, "argsort"), args):
+            values = f"__import__('numpy').asarray({ast.unparse([*args, owner][0])})"
+            return f"[(0, _value) for _value in {values}[{ast.unparse(whole)}]]"
         case ast.Call(ast.Name("sorted"), _, keywords):
             for keyword in (keyword for keyword in keywords if keyword.arg == "key"):
                 pairs = f"(0, ({ast.unparse(keyword.value)})(_item))"

@@ -184,9 +184,12 @@ class Comparison:
         """
         places, first = places_of(like.columns, own_columns), group_width(like, self.inputs)
         values = like.iloc[:, [at for at in range(first, len(places)) if places[at] is not None]]
-        if self.ordered is None and values.shape != like.shape and not sorted_columns(values):
-            return replace(self, ordered=False)
-        return self
+        if self.ordered is not None or values.shape == like.shape:
+            return self
+        # Groups come in order of their names, and then their values are sorted only by chance.
+        groups = list(range(first))
+        is_by_name = first > 0 and containers.labels_in(like, groups).is_monotonic_increasing
+        return replace(self, ordered=False) if is_by_name or not sorted_columns(values) else self
 
     def _line_up(
         self, got: Any, columns: list[list[Any]], like: pd.DataFrame, are_named: bool = False
