@@ -104,19 +104,34 @@ def test_vs_code_names_the_file_in_a_variable(at_kernel, ran):
         assert "kept: q1, q2, q3, q4" in at.set_up()
 
 
-def test_colab_hands_over_the_notebook(at_kernel, ran):
+def colab_with(notebook):
     """Colab itself cannot run here. This stands in for the one function of it that is called."""
-    colab = f"""
+    return f"""
 import json, sys, types
 sys.modules["google"] = types.ModuleType("google")
 sys.modules["google.colab"] = colab = types.ModuleType("google.colab")
 def blocking_request(request_type, request="", timeout_sec=5):
-    return {{"get_ipynb": {{"ipynb": json.loads({json.dumps(ran.json)!r})}}}}[request_type]
+    return {{"get_ipynb": {{"ipynb": json.loads({json.dumps(notebook.json)!r})}}}}[request_type]
 colab._message = types.SimpleNamespace(blocking_request=blocking_request)
 """
+
+
+def test_colab_hands_over_the_notebook(at_kernel, ran):
     with at_kernel(ran) as at:
-        at.run(colab)
+        at.run(colab_with(ran))
         assert "kept: q1, q2, q3, q4" in at.set_up()
+
+
+def test_a_new_colab_runtime_does_not_disown_the_last_ones_receipts(at_kernel, blank, graded):
+    blank.answer("q2", "def mean(numbers): return sum(numbers) / len(numbers)")
+    with at_kernel(blank) as at:
+        at.run_all()
+        blank.answer("q2", "def mean(numbers): return max(numbers)")
+        blank.cells[blank.position("_packed")]["outputs"] = []  # as when that cell starts to run
+        at.reopen().run(colab_with(blank))
+        assert "kept: q2" in at.set_up()
+    results = graded(blank)
+    assert (results["score"], flags(results)) == (1, "")
 
 
 def test_a_file_that_cannot_be_read_stops_nothing(at_kernel, solved):

@@ -38,7 +38,8 @@ class Editor:
         named = in_vs_code or os.environ.get("JPY_SESSION_NAME")
         self._path = Path(str(named)).absolute() if named and not self._is_colab else None
         # VS Code starts each kernel anew, so nothing there remembers a run that was never saved.
-        self.shows_every_run = not in_vs_code
+        # Colab erases the set-up cell's output, which lists the runs, before that cell reads it.
+        self.shows_every_run = not (in_vs_code or self._is_colab)
 
     def saved_at(self) -> int | None:
         """Gives the time of the file's last save, or None if there is no file to see."""
