@@ -83,7 +83,7 @@ def test_code_that_fills_the_memory_is_stopped(at):
     """With no limit of time, which a busy machine might reach first."""
     said = at.run("""
 from forestlab.student.watchdog import Watchdog
-watchdog, kept = Watchdog(float("inf"), 50_000_000), []
+watchdog, kept = Watchdog(float("inf"), 50_000_000, lambda frame: True), []
 watchdog.start()
 try:
     while len(kept) < 2000: kept.append(b"x" * 1_000_000)
@@ -192,3 +192,74 @@ def test_much_memory_that_the_grader_does_have_is(at_kernel, solved, graded):
         assert "4 of 4 points" in at.run_all().summary()
     results = graded(solved)
     assert (results["score"], sources(results)) == (4, {"receipt"})
+
+
+def test_a_syntax_error_shows_none_of_ipythons_own_lines(at):
+    cell = {"source": "def f(n) return n"}
+    at.run(cell)
+    said = "".join(cell["outputs"][0]["traceback"])
+    assert "expected ':'" in said and "Traceback" not in said
+
+
+def test_run_all_goes_on_past_an_answer_that_exits(at):
+    at.answer("q2", MEAN.format("pass") + "\nraise SystemExit('no')")
+    assert not at.failed
+
+
+WATCHDOGS = "import threading; sum(t.name.endswith('(_watch)') for t in threading.enumerate())"
+
+
+def test_a_magic_that_runs_a_cell_within_the_cell_leaves_no_watchdog_behind(at):
+    at.answer("q2", "%%capture\n" + MEAN.format("pass"))
+    assert at.run(WATCHDOGS) == "0"
+
+
+def test_what_the_kernel_does_after_a_stopped_cell_is_not_interrupted(at):
+    """Such as drawing all that an endless loop has plotted."""
+    at.run("""
+def draw():
+    if globals().pop("plotted", False):
+        import time; time.sleep(1.5); print("drawn")
+get_ipython().events.register("post_execute", draw)
+""")
+    said = at.answer("q1", "total = plotted = 1\nwhile True: pass")
+    assert "drawn" in said and not at.failed
+    assert at.run(WATCHDOGS) == "0"
+
+
+def test_a_loop_that_catches_everything_is_stopped(at):
+    loop = "while True:\n        try: time.sleep(100)\n        except: continue"
+    at.answer("q2", "import time\n" + MEAN.format(loop))
+    assert "`mean` was stopped, as it was still running" in at.check("q2")
+    assert at.run("import sys; print(sys.gettrace())").strip() == "None"
+
+
+def test_the_cost_of_counting_memory_is_not_charged_to_an_answer(at):
+    """Or a few slow answers would use up the time, and a quick one be refused as too slow."""
+    slow_if_counted = "if tracemalloc.is_tracing(): time.sleep(1.5)"
+    at.answer("q2", "import time, tracemalloc\n" + MEAN.format(slow_if_counted))
+    at.run("import dataclasses; proof = grader._proof; usual = proof.variant")
+    at.run("proof.variant = dataclasses.replace(usual, total_seconds=16)")
+    assert at.check("q2") == "q2  Correct."
+    assert at.run("proof.variant = usual; proof._seconds['q2'] < 0.75") == "True"
+
+
+def test_a_cell_is_stopped_whatever_ipython_names_its_code(at):
+    """Colab's IPython names it after its line."""
+    at.run("""
+def run_renamed(code, *args, **named):
+    del get_ipython().run_code  # only for the next cell
+    return get_ipython().run_code(code.replace(co_name="<cell line: 1>"), *args, **named)
+get_ipython().run_code = run_renamed
+""")
+    at.answer("q1", "total = sum(0 for _ in iter(int, 1))")
+    [error] = at.notebook.answer_cell("q1")["outputs"]
+    assert error["traceback"][0].startswith("In this cell") and "stopped" in error["traceback"][-2]
+
+
+def test_an_iterator_is_read_no_further_than_a_check_can_use(at):
+    """This one ends, so that a failure here does not fill the memory as `count()` would."""
+    at.run("numbers_left = iter(range(20_000_000))")
+    at.answer("q2", "def mean(numbers): return numbers_left")
+    assert at.check("q2").startswith("q2  Not yet")
+    assert at.run("next(numbers_left, None) is not None") == "True"

@@ -10,6 +10,7 @@ import contextlib
 import dis
 import inspect
 import io
+import itertools
 import linecache
 import random
 import sys
@@ -24,7 +25,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from .plain import decode, encode
+from .plain import MAX_VALUES, decode, encode
 from .reading import parse_function
 from .slips import small_edits
 from .statements import nested
@@ -88,7 +89,9 @@ class Workspace:
         with _fixed_chance() as drew, quietly() as screen:
             try:
                 value = self.namespace[name](*inputs, **{k: decode(v) for k, v in kwargs.items()})
-                outcome["value"] = encode(list(value) if isinstance(value, Iterator) else value)
+                if isinstance(value, Iterator):  # nothing could interrupt `list` of an endless one
+                    value = list(itertools.islice(value, MAX_VALUES + 1))
+                outcome["value"] = encode(value)
             except (Exception, SystemExit) as error:
                 outcome["error"] = describe_error(error, self.namespace)
                 outcome["undefined"] = undefined_name(error)

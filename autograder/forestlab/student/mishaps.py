@@ -1,16 +1,18 @@
 """Keeps an answer that raises, or never ends, from taking the rest of the notebook with it."""
 
+import inspect
 import linecache
 import sys
 import traceback
 from collections.abc import Iterator
+from types import CodeType, FrameType
 from typing import Any
 
 from ..checking.receipts import WORKER_MEMORY
 from ..checking.statements import defined_name
 from ..checking.variant import Variant
 from ..checking.workspace import undefined_name
-from .watchdog import Stopped, Watchdog
+from .watchdog import Stopped, Watchdog, frames_within
 
 # An answer's cell gets more than the grader gives a cell, as this computer may be slower.
 TIMES_THE_SECONDS, TIMES_THE_MEMORY = 1.5, 5
@@ -36,18 +38,29 @@ class Mishaps:
         shell.events.unregister("pre_run_cell", self._before_cell)
         shell.events.unregister("post_run_cell", self._after_cell)
 
+    def _is_a_cell(self, frame: FrameType) -> bool:
+        return frame.f_globals is self._namespace and _is_top_level(frame.f_code)
+
+    def _is_within_a_cell(self) -> bool:
+        """Whether a cell is running another, as `%%capture` does. Only the outer one is watched."""
+        return bool(frames_within(sys._getframe(), self._is_a_cell))
+
     def _before_cell(self, info: Any) -> None:
+        if self._is_within_a_cell():
+            return
         if self._answers & set(map(defined_name, info.raw_cell.split("\n"))):
             seconds = TIMES_THE_SECONDS * self._variant.cell_seconds
-            self._watchdog = Watchdog(seconds, TIMES_THE_MEMORY * WORKER_MEMORY)
+            self._watchdog = Watchdog(seconds, TIMES_THE_MEMORY * WORKER_MEMORY, self._is_a_cell)
             self._watchdog.start()
 
     def _after_cell(self, result: Any) -> None:
+        if self._is_within_a_cell():
+            return
         watchdog, self._watchdog = self._watchdog, None
         if watchdog:
             watchdog.end()
         error = result and (result.error_before_exec or result.error_in_exec)
-        if not isinstance(error, Exception | Stopped):  # the stop button must still stop
+        if not isinstance(error, Exception | Stopped | SystemExit):  # the stop button still stops
             return
         if watchdog or self._follows_from_an_answer(error):
             # The traceback is on the screen. Told of it too, the editor would end "Run All" here,
@@ -64,7 +77,9 @@ class Mishaps:
         if isinstance(error, Stopped) or (is_long and not hasattr(error, "_render_traceback_")):
             lines = [*self._own_lines(error), *_message(error)]
             error._render_traceback_ = lambda: lines  # IPython shows this in place of its own
-        shell.showtraceback(sys.exc_info(), running_compiled_code=True)
+        # Told that a cell ran when it did not compile, IPython would show its own lines too.
+        has_run = any(self._is_a_cell(frame) for frame, _ in traceback.walk_tb(error.__traceback__))
+        shell.showtraceback(sys.exc_info(), running_compiled_code=has_run)
 
     def _own_lines(self, error: BaseException) -> list[str]:
         places = dict.fromkeys(
@@ -74,10 +89,15 @@ class Mishaps:
         )
         lines = []
         for code, number in list(places)[-MAX_OWN_LINES:]:
-            where = "this cell" if code.co_name == "<module>" else code.co_name
+            where = "this cell" if _is_top_level(code) else code.co_name
             text = linecache.getline(code.co_filename, number).strip()
             lines.append(f"In {where}, line {number}:  {text}")
         return lines
+
+
+def _is_top_level(code: CodeType) -> bool:
+    """Whether it is outside every function. Its name would not tell: Colab's IPython changes it."""
+    return not code.co_flags & inspect.CO_OPTIMIZED
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -60,7 +60,9 @@ class Proof:
         if memory > WORKER_MEMORY * SHARE_OF_THE_MEMORY:
             needs = f"needs {memory // 1_000_000:,} MB of memory, more than the grader can spare"
             return refusal(name, needs, "Make no table or list larger than the task needs.")
-        if self._is_too_slow(trial):  # counting memory slows code down, so it is timed without
+        # Counting memory slows code down, so whenever its time matters it is timed without.
+        fair_share = self.variant.total_seconds * SHARE_OF_THE_TOTAL / len(self.variant.answers)
+        if self._is_too_slow(trial) or sum(trial.seconds) > fair_share / 2:
             trial = self._try(question, receipt, defaults)
         if trial.verdict.state is State.FAULT:
             return trial.verdict

@@ -2,9 +2,11 @@
 
 import contextlib
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import psutil
@@ -27,11 +29,25 @@ class Stopped(BaseException):
         self.advice = advice
 
 
+def frames_within(frame: FrameType | None, is_top: Callable[[FrameType], bool]) -> list[FrameType]:
+    """Lists a frame and its callers up to the first top one, or nothing if none is a top one."""
+    frames = []
+    while frame:
+        frames.append(frame)
+        if is_top(frame):
+            return frames
+        frame = frame.f_back
+    return []
+
+
 class Watchdog:
     """Interrupts the main thread, as the editor's stop button does, once a limit is passed."""
 
-    def __init__(self, seconds: float, memory: int) -> None:
-        self._seconds, self._memory = seconds, memory
+    def __init__(self, seconds: float, memory: int, is_top: Callable[[FrameType], bool]) -> None:
+        """`is_top` knows the frame of the watched code. What runs outside it is never stopped."""
+        self._seconds, self._memory, self._is_top = seconds, memory, is_top
+        self._has_signalled = self._has_raised = False
+        self._usual_tracer = sys.gettrace()
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._usual_handler: Any = None
@@ -50,12 +66,15 @@ class Watchdog:
         if self._thread.ident:
             self._thread.join()
             signal.signal(signal.SIGINT, self._usual_handler)
+        if self._has_raised:
+            sys.settrace(self._usual_tracer)
 
     def _watch(self) -> None:
         while not self._ended.wait(INSIST if self.stopped else TICK):
             self.stopped = self.stopped or self._limit_passed()
             if not self.stopped:
                 continue
+            self._has_signalled = True
             if hasattr(signal, "pthread_kill"):  # which also wakes a thread that sleeps
                 signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
             else:
@@ -74,10 +93,29 @@ class Watchdog:
         return None
 
     def _on_interrupt(self, number: int, frame: Any) -> None:
-        if self.stopped and not self._ended.is_set():
+        is_ours, self._has_signalled = self._has_signalled, False
+        if not (is_ours and self.stopped):  # it is the student's own
+            if callable(self._usual_handler):
+                self._usual_handler(number, frame)
+        elif frames := frames_within(frame, self._is_top):
+            if self._has_raised:
+                _raise_at_the_next_line(self.stopped, frames)
+            self._has_raised = True
             raise self.stopped.with_traceback(None)
-        if not self.stopped and callable(self._usual_handler):  # it is the student's own
-            self._usual_handler(number, frame)
+
+
+def _raise_at_the_next_line(stopped: Stopped, frames: list[FrameType]) -> None:
+    """Gets past a bare `except:` of the student's, by raising again from within that clause."""
+
+    def trace(frame: FrameType, event: str, detail: Any) -> Any:
+        if event == "line":
+            raise stopped  # which also ends the tracing
+        return trace
+
+    for frame in frames:
+        if frame.f_globals.get("__name__") == "__main__":
+            frame.f_trace = trace
+    sys.settrace(lambda *call: None)
 
 
 class Watched(Workspace):
@@ -99,7 +137,7 @@ class Watched(Workspace):
 
     def watched(self, name: str, work: Callable[[], Any], seconds: float) -> Any:
         """Does the work, or raises `Halted` with the line at which it was stopped."""
-        watchdog = Watchdog(seconds, 2 * WORKER_MEMORY)
+        watchdog = Watchdog(seconds, 2 * WORKER_MEMORY, lambda frame: frame.f_code is work.__code__)
         try:
             watchdog.start()
             return work()
