@@ -2,9 +2,11 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from classmate import Classmate, receipts_in, shown
+from forestlab.checking import settings
 from helpers import Notebook, sources
 
 MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
@@ -263,3 +265,10 @@ def test_an_iterator_is_read_no_further_than_a_check_can_use(at):
     at.answer("q2", "def mean(numbers): return numbers_left")
     assert at.check("q2").startswith("q2  Not yet")
     assert at.run("next(numbers_left, None) is not None") == "True"
+
+
+def test_a_proof_leaves_the_students_way_of_printing_arrays():
+    with np.printoptions(formatter={"float": "{:.1f}".format}, linewidth=60):
+        with settings.applied(settings.left_behind()):
+            pass
+        assert str(np.ones(1) / 3) == "[0.3]"

@@ -81,6 +81,11 @@ def _pandas_defaults() -> Settings:
     return defaults
 
 
+def _set_numpy_printing(name: str, value: Any) -> None:
+    formatter = np.get_printoptions()["formatter"]  # numpy drops it unless it is given again
+    np.set_printoptions(formatter=formatter, **{name: value})
+
+
 _FAMILIES = {
     "sklearn": _Family(
         _sklearn_defaults,
@@ -96,7 +101,7 @@ _FAMILIES = {
     "numpy.printoptions": _Family(
         lambda: _NUMPY_PRINTING,
         lambda name: dict(np.get_printoptions())[name],
-        lambda name, value: np.set_printoptions(**{name: value}),
+        _set_numpy_printing,
     ),
     "decimal": _Family(
         lambda: {"prec": 28, "rounding": decimal.ROUND_HALF_EVEN},
