@@ -109,6 +109,12 @@ class Classmate:
                 self.run(cell)
         return self
 
+    def forget_passes(self):
+        """For tests that share a kernel, and must each earn their own receipt."""
+        self.run("grader._checked.clear(); grader.ledger._receipts.clear()")
+        self.run("grader.ledger.on_change()")
+        return self
+
     def set_up(self):
         return self.run(self.notebook.cells[self.notebook.position("_packed")])
 

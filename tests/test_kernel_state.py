@@ -64,7 +64,13 @@ def test_nothing_is_built_on_an_answer_that_has_since_gone_wrong(at):
         ("open('notes.txt', 'w').close()", "open('notes.txt').close()", "the file `notes.txt`"),
         ("import subprocess, sys", "subprocess.run([sys.executable, '-V'])", "another process"),
         ("globals()['helper'] = lambda: 0", "helper()", "no cell shows how that was made"),
-        ("import time", "time.sleep(4.2)", "is too slow"),
+        ("import time", "time.sleep(4.2)", "was still running after"),
+        # Here it is quick, as its first call has been made. In the grader it would not be.
+        (
+            "import functools, time\n@functools.cache\ndef wait(): time.sleep(4.2)\nwait()",
+            "wait()",
+            "is too slow",
+        ),
     ],
 )
 def test_what_would_fail_in_the_grader_is_not_green(at, before, line, cause):

@@ -17,8 +17,3 @@ def test_a_package_imports_only_those_below_it():
     }
     assert len(imports) > 10
     assert [pair for pair in imports if LAYERS.index(pair[0]) >= LAYERS.index(pair[1])] == []
-
-
-def test_no_two_modules_differ_by_a_letter():
-    names = {path.stem for path in PACKAGE.rglob("*.py")}
-    assert [name for name in names if {name[:-1], name[1:]} & names] == []

@@ -156,6 +156,14 @@ def test_a_pass_of_checks_that_were_mended_since_is_repeated_but_not_promised():
     assert receipt.pack() in ledger.saved("q1") and ledger.points("q1") == 0
 
 
+def test_such_passes_do_not_crowd_out_todays_part_credit():
+    ledger, today = Ledger("now"), Receipt("q1", points=0.5, basis="now")
+    earlier = [Receipt("q1", [f"x = {n}"], points=1.0, basis="before") for n in range(MAX_KEPT)]
+    ledger.recover([receipt.pack() for receipt in earlier], ["q1"])
+    ledger.keep(today, today.pack())
+    assert receipts_in({"outputs": ledger.saved("q1")}) == [*earlier, today]
+
+
 def set_up_cell(notebook):
     return copy.deepcopy(notebook.cells[notebook.position("_packed")])
 

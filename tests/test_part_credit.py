@@ -72,7 +72,7 @@ def test_the_check_and_the_grader_agree(at_kernel, work, graded, its_zip):
     with at_kernel(work) as at:
         at.run_all(until="q2")
         for body, points in ANSWERS.items():
-            at.answer("q2", f"def mean(x): {body}")
+            at.forget_passes().answer("q2", f"def mean(x): {body}")
             shown = at.check("q2")
             assert (f"Points so far: {points}." in shown) == (0 < points < 4), body
             from_cells = graded({"x.py": work.as_colab_script()}, its_zip)
@@ -80,7 +80,9 @@ def test_the_check_and_the_grader_agree(at_kernel, work, graded, its_zip):
             assert from_cells["tests"][1]["score"] == from_receipt["tests"][1]["score"] == points
             assert flags(from_receipt) == ""
         at.answer("q2", "def mean(x): return sum(x) / 2")
-        assert "2 of 4 points so far" in at.summary()
+        assert "2 of 4 points so far" in at.forget_passes().summary()
+        at.answer("q2", "def mean(x): return None")
+        assert "Your earlier part credit is kept: 2 of 4 points." in at.check("q2")
 
 
 def test_every_public_case_typed_in_earns_nothing(graded, work, its_zip):

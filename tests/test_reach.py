@@ -57,7 +57,7 @@ def receipt_after(kernel, blank, graded):
         for name in files or ():
             if not name.startswith(("ours", "theirs")):  # a script may go once it has run
                 (kernel.folder / name).unlink()
-        kernel.answer("q2", ANSWER.format(one))
+        kernel.forget_passes().answer("q2", ANSWER.format(one))
         assert kernel.check("q2") == "q2  Correct."
         first = receipt_in(kernel.notebook)
         kernel.check("q2")

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forestlab.checking.packing import MAX_BYTES, pack, unpack
+from forestlab.checking.packing import BRACKET_BYTES, MAX_BYTES, pack, unpack
 from forestlab.checking.receipts import LIBRARIES, Rebuilt, Receipt
 from forestlab.checking.trail import MAX_TRIES, Trail, Try
 from forestlab.checking.verdict import State
@@ -93,7 +93,7 @@ def test_the_better_of_receipt_and_cells_counts(graded, solved):
 
 def test_blown_up_ones_are_left_unread(graded, solved):
     bomb = base64.urlsafe_b64encode(zlib.compress(b'{"a": "' + b"x" * 50_000_000)).decode()
-    assert unpack("receipt", f"forestlab-receipt.{bomb}") == ({}, MAX_BYTES)
+    assert unpack("receipt", f"forestlab-receipt.{bomb}") == ({}, MAX_BYTES + BRACKET_BYTES)
     tokens = [
         f"forestlab-{kind}.{bomb[:-n]}" for kind in ("receipt", "trail") for n in range(1, 99)
     ]

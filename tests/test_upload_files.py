@@ -190,7 +190,7 @@ def test_another_section_or_activity(graded, solved, small):
     other = Notebook(small / "private/spread-B1/solution.ipynb")
     for notebook, name in (
         (other, "spread-B1"),
-        (solved.replace('= "spread-A1"', '= "forest-A1"'), "forest-A1"),
+        (solved.replace("spread-A1", "forest-A1").replace("spread-A1", "forest-A1"), "forest-A1"),
     ):
         results = graded(notebook)
         assert results["score"] == 0

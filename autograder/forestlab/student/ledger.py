@@ -32,13 +32,15 @@ class Ledger:
             self.lineage.add(Lineage.read(unpack("runs", packed)[0]))
             if receipt := Receipt.read(unpack("receipt", packed)[0]):
                 self._add(receipt, packed)
-        in_order = sorted(trails.values(), key=lambda trail: trail.number)
-        used = [trail for trail in in_order if trail.predictions or any(trail.tries.values())]
-        self._earlier_trails = used[: MAX_RUNS - 1]  # the first runs hold the real work
-        for trail in used:
-            self.trail.number = min(trail.number + 1, MAX_NUMBER - 1)
+        used = []
+        for trail in sorted(trails.values(), key=lambda trail: trail.number):
+            has_new_guess = trail.predictions.keys() - self.trail.predictions.keys()
+            if has_new_guess or any(trail.tries.values()):
+                used.append(trail)
+                self.trail.number = min(trail.number + 1, MAX_NUMBER - 1)
             for name, guess in trail.predictions.items():
                 self.trail.predict(name, guess)
+        self._earlier_trails = used[: MAX_RUNS - 1]  # the first runs hold the real work
 
     def keep(self, receipt: Receipt, packed: str) -> None:
         """Enters a receipt that has just been proved."""
@@ -50,10 +52,13 @@ class Ledger:
         if any(replace(other, run=receipt.run) == receipt for other, _ in kept):
             return
         kept.append((receipt, packed))
-        if len(kept) > MAX_KEPT:
+        # Points that were earned from other checks than today's cannot be set against today's.
+        is_current = receipt.basis == self.basis
+        rivals = [entry for entry in kept if (entry[0].basis == self.basis) == is_current]
+        if len(rivals) > MAX_KEPT:
             # Any one may fail a hidden case. The first and the latest differ the most.
-            fewest = min(one.points for one, _ in kept)
-            weakest = [entry for entry in kept if entry[0].points == fewest]
+            fewest = min(one.points for one, _ in rivals)
+            weakest = [entry for entry in rivals if entry[0].points == fewest]
             kept.remove(weakest[1] if len(weakest) > 1 else weakest[0])
 
     def points(self, question: str) -> float:
