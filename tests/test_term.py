@@ -11,7 +11,6 @@ from helpers import (
     REPOSITORY,
     Notebook,
     edit,
-    flags,
     forestlab,
     lost,
     write_documented_example,
@@ -25,9 +24,8 @@ def test_a_term(tmp_path):
 
     def grade(name, upload):
         zip_ = name if name.endswith(".zip") else f"private/{name}-all/autograder.zip"
-        return json.loads(
-            forestlab("grade", zip_, upload, "--json", *CONFINEMENT, cwd=course).stdout
-        )
+        done = forestlab("grade", zip_, upload, "--json", *CONFINEMENT, cwd=course)
+        return json.loads(done.stdout) | {"for staff": done.stderr}
 
     def hand_in(name):
         solution = Notebook(course / f"private/{name}/solution.ipynb", outputs=True)
@@ -65,7 +63,7 @@ def test_a_term(tmp_path):
     )
     assert "shares = " in scaffolded and "shares = " not in bare
     make_up = grade("trees-home", hand_in("trees-home-MK1"))
-    assert lost(make_up) == [] and "make-up" in flags(make_up)
+    assert lost(make_up) == [] and "make-up" in make_up["for staff"]
 
     upload = hand_in("commute-A1")
     edit(source, "off the table", "from the table")
@@ -79,5 +77,5 @@ def test_a_term(tmp_path):
     last_terms = tmp_path / "uploads/trees-home-A1.ipynb"
     refused = grade("trees-home", last_terms)
     assert refused["extra_data"]["status"] == "other term"
-    assert lost(grade(flags(refused).split()[-1].rstrip("."), last_terms)) == []
+    assert lost(grade(refused["for staff"].split()[-1].rstrip("."), last_terms)) == []
     assert lost(grade("trees-home", hand_in("trees-home-A1"))) == []
