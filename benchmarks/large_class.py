@@ -14,12 +14,12 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from forestlab.authoring.source import read_activity
+from forestlab.authoring.reading.compile import compile_activity
 from measure import FORESTLAB, PRIVATE, REPOSITORY, measure, pin, report
 from uploads import filled_in
 
 SMALL, LARGE = 50, 300
-FOREST = read_activity(REPOSITORY / "solutions/forest")
+FOREST = compile_activity(REPOSITORY / "solutions/forest")
 AUTOGRADER = PRIVATE / "forest-all/autograder.zip"
 BAD_CELLS = [
     "while True: pass",

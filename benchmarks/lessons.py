@@ -3,9 +3,9 @@
 import sys
 import warnings
 
-from forestlab.authoring.cells import read_source
-from forestlab.authoring.screen import draws_of
-from forestlab.authoring.solution import lines_of
+from forestlab.authoring.drawing.screen import draws_of
+from forestlab.authoring.drawing.solution import lines_of
+from forestlab.authoring.reading.source import read_source
 from measure import REPOSITORY
 
 SEEDS = 30

@@ -8,7 +8,7 @@ from forestlab.classroom.exports import Upload
 from forestlab.classroom.formats import Format, owner, read_names
 from forestlab.classroom.records import Graded, credit, make_records
 from forestlab.grading.results import Result, Status, Writing
-from forestlab.grading.roster import Roster, Student
+from forestlab.people.roster import Roster, Student
 from measure import report
 
 SMALL, LARGE = 150, 1500

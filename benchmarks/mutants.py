@@ -8,14 +8,13 @@ import ast
 import sys
 from dataclasses import replace
 
-from forestlab.authoring.attempts import Wrong
-from forestlab.authoring.cells import parse
-from forestlab.authoring.editions import AUTHOR_LIMITS
-from forestlab.authoring.recording import run_solution, try_attempt
-from forestlab.authoring.source import read_activity
-from forestlab.checking.slips import small_edits
-from forestlab.checking.statements import code_lines
-from forestlab.grading.bundle import Bundle
+from forestlab.authoring.proving.running import AUTHOR_LIMITS, run_solution, try_attempt
+from forestlab.authoring.reading.code_cells import parse
+from forestlab.authoring.reading.compile import compile_activity
+from forestlab.checking.names import code_lines
+from forestlab.checking.small_edits import small_edits
+from forestlab.grading.autograder import Autograder
+from forestlab.model.question import Attempt, AttemptKind
 from forestlab.sandbox.launch import launcher
 from forestlab.sandbox.session import Session
 from measure import PRIVATE, REPOSITORY
@@ -28,28 +27,28 @@ def mutants(cell) -> dict[str, str]:
     for function in parse(cell.solution).body:
         if isinstance(function, ast.FunctionDef):
             original = ast.unparse(function)
-            for slip in small_edits(function, own):
+            for edit in small_edits(function, own):
                 # The sum of one number is that number, so that kind would only crowd the list.
-                if slip.kind != "not reduced" and (code := ast.unparse(slip.apply())) != original:
+                if edit.kind != "not reduced" and (code := ast.unparse(edit.apply())) != original:
                     changed = set(code_lines(code)) - set(code_lines(original))
                     found[code] = " / ".join(sorted(changed))
     return found
 
 
 def main(name: str) -> None:
-    activity = read_activity(REPOSITORY / "solutions" / name)
-    variant = Bundle.read(PRIVATE / f"{name}-A1/autograder.zip").variants["A1"]
+    activity = compile_activity(REPOSITORY / "solutions" / name)
+    variant = Autograder.read(PRIVATE / f"{name}-A1/autograder.zip").variants["A1"]
     limits, count, survivors = replace(AUTHOR_LIMITS, cell_seconds=20), 0, 0
     with (
         launcher(confined=False, many=True) as workers,
         Session(workers, variant.data, activity.imports, limits) as session,
     ):
-        for cell in activity.cells[: activity.open_from]:
+        for cell in activity.graded_cells:
             run_solution(activity, cell, session)
         for question, public in activity.public_questions.items():
             for code, change in mutants(activity.answer_cell(question)).items():
                 count += 1
-                attempt = Wrong(question, change, code, "")
+                attempt = Attempt(AttemptKind.WRONG, question, change, code)
                 if try_attempt(attempt, public, variant, session, explains=False).correct:
                     survivors += 1
                     print(f"{name} {question} survives: {change}", flush=True)

@@ -10,8 +10,8 @@ from statistics import median
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from forestlab.authoring.kernel import execute
-from forestlab.grading.bundle import Bundle
+from forestlab.authoring.proving.kernel import execute
+from forestlab.grading.autograder import Autograder
 from measure import FORESTLAB, PRIVATE, Cost, measure, pin, report
 
 ROUNDS = 3
@@ -38,13 +38,13 @@ get_ipython().events.register("pre_run_cell", lambda info: _marks.append(time.pr
 
 
 def gradings(folder: Path) -> None:
-    bundle = Bundle.read(AUTOGRADER)
-    variant, total = bundle.variants["A1"], bundle.points
+    autograder = Autograder.read(AUTOGRADER)
+    variant, total = autograder.variants["A1"], autograder.points
     data = {name: variant.load(name) for name in variant.data}
     (folder / "data.pickle").write_bytes(pickle.dumps(data))
     code = [cell.source for cell in nbformat.read(SOLUTION, 4).cells if cell.cell_type == "code"]
     (folder / "floor.py").write_text("\n".join([FLOOR, *code[1:]]))
-    (folder / "imports.py").write_text(f"import {', '.join(bundle.preload)}")
+    (folder / "imports.py").write_text(f"import {', '.join(autograder.preload)}")
     cleared = nbformat.read(SOLUTION, 4)
     for cell in cleared.cells:
         cell.get("outputs", []).clear()

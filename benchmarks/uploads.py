@@ -6,20 +6,20 @@ from textwrap import dedent
 
 from nbformat import NotebookNode
 
-from forestlab.authoring.attempts import Right
-from forestlab.authoring.source import Activity
+from forestlab.model.assignment import Assignment
+from forestlab.model.question import AttemptKind
 
 OWN_ANSWERS = 3
 
 
 def filled_in(
-    activity: Activity, blank: NotebookNode, seed: int, right: bool = False
+    activity: Assignment, blank: NotebookNode, seed: int, right: bool = False
 ) -> NotebookNode:
     """With `right`, every answer is a right one; without, at least one is wrong."""
     chance, notebook = random.Random(seed), copy.deepcopy(blank)
-    attempts = [attempt for attempt in activity.attempts if isinstance(attempt, Right) == right]
+    attempts = [one for one in activity.attempts if (one.kind is AttemptKind.RIGHT) == right]
     own = {attempt.question: attempt for attempt in chance.sample(attempts, OWN_ANSWERS)}
-    guesses = {c.student: c.solution for c in activity.cells if "grader.predict(" in c.student}
+    guesses = {c.student: c.solution for c in activity.cells if c.code.guesses}
     for cell in notebook.cells:  # a figure waits for its prediction
         cell.source = next((own for b, own in guesses.items() if b in cell.source), cell.source)
     for answer, check in zip(notebook.cells, notebook.cells[1:], strict=False):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import nbformat
 
-from forestlab.authoring.kernel import execute
-from forestlab.authoring.source import read_activity
+from forestlab.authoring.proving.kernel import execute
+from forestlab.authoring.reading.compile import compile_activity
 from measure import FORESTLAB, PRIVATE, REPOSITORY, measure, pin, report
 from uploads import filled_in
 
@@ -31,7 +31,7 @@ def main(folder: Path) -> None:
     hub = folder / "hub"
     measure([*NBGRADER, "generate_assignment", NAME], hub)
     blank = nbformat.read(hub / f"release/{NAME}/{NAME}.ipynb", 4)
-    trees = read_activity(REPOSITORY / "solutions/trees")
+    trees = compile_activity(REPOSITORY / "solutions/trees")
 
     def hand_in(number: int) -> None:
         path = hub / f"submitted/student{number}/{NAME}/{NAME}.ipynb"

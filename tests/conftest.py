@@ -6,12 +6,14 @@ import subprocess
 import sys
 import zipfile
 
+import nbformat
 import pytest
 from filelock import FileLock
 
 from classes import ROSTER
 from classmate import Classmate
-from forestlab.grading.bundle import Bundle
+from forestlab.authoring.proving.kernel import execute
+from forestlab.grading.autograder import Autograder
 from forestlab.sandbox.confine import LANDLOCK, UNCONFINED, landlock_version
 from forestlab.sandbox.launch import ForkingLauncher, launcher
 from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab, need, results_json
@@ -81,6 +83,31 @@ def pinned_python(once, small, python313):
 
 
 @pytest.fixture(scope="session")
+def colab(once, python313):
+    """A Python with Colab's versions, into which a notebook has installed otter."""
+
+    def make(folder):
+        subprocess.run([python313, "-m", "venv", folder], check=True)
+        install = ["pip", "install", "-q", "--compile-bytecode", "-p", folder]
+        pins = REPOSITORY / "tests/colab-requirements.txt"
+        subprocess.run([sys.executable, "-m", "uv", *install, "-r", pins], check=True)
+        # The set-up cell installs otter. Colab has this module imported before any cell runs.
+        first = nbformat.read(REPOSITORY / "notebooks/trees-A1.ipynb", 4)
+        first.cells = [
+            nbformat.v4.new_code_cell("import sys; sys.modules['google.colab'] = sys"),
+            first.cells[2],
+        ]
+        frozen = [folder / "bin/python", "-m", "pip", "freeze"]
+        before = set(subprocess.check_output(frozen, text=True).split())
+        output = execute(first, str(folder / "bin/python")).cells[1].outputs
+        assert "Ready." in output[-1].data["text/plain"]
+        after = set(subprocess.check_output(frozen, text=True).split())
+        assert before < after and len(after - before) == 4 and "otter-grader==7.0.0" in after
+
+    return str(once("colab", make) / "bin/python")
+
+
+@pytest.fixture(scope="session")
 def workers(request):
     """On this environment's libraries, or under `helpers.on_both_libraries` on the zip's too."""
     confined = landlock_version() > 0
@@ -123,15 +150,15 @@ def blank(small):
 
 
 @pytest.fixture(scope="session")
-def bundle(small):
-    return Bundle.read(small / "private/spread-A1/autograder.zip")
+def autograder(small):
+    return Autograder.read(small / "private/spread-A1/autograder.zip")
 
 
 @pytest.fixture
-def graded(bundle, workers, tmp_path):
+def graded(autograder, workers, tmp_path):
     """Grades a Notebook, or a dict of file names and contents, for section A1 of `spread`."""
 
-    def run(upload, bundle=bundle):
+    def run(upload, autograder=autograder):
         files = {"spread-A1.ipynb": upload} if isinstance(upload, Notebook) else upload
         folder = tmp_path / "upload"
         shutil.rmtree(folder, ignore_errors=True)
@@ -141,7 +168,7 @@ def graded(bundle, workers, tmp_path):
             (folder / name).write_bytes(
                 content if isinstance(content, bytes) else content.to_bytes()
             )
-        return results_json(bundle, folder, workers)
+        return results_json(autograder, folder, workers)
 
     return run
 

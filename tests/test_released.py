@@ -11,7 +11,7 @@ from subprocess import check_output
 import pytest
 
 from classes import as_export, book, pack, run, table
-from forestlab.grading.bundle import Bundle
+from forestlab.grading.autograder import Autograder
 from helpers import CONFINEMENT, Notebook, flags, forestlab, lost
 
 FORMAT_1 = Path(__file__).parent / "released/format1"
@@ -31,7 +31,7 @@ def rebuilt(once):
 @pytest.fixture(params=["its own zip", "a new zip"])
 def either_zip(request, rebuilt):
     folder = FORMAT_1 if request.param == "its own zip" else rebuilt / "private/spread-A1"
-    return Bundle.read(folder / "autograder.zip")
+    return Autograder.read(folder / "autograder.zip")
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def answered(handout, solved):
 def test_the_course_builds_with_the_same_data(rebuilt):
     assert (rebuilt / "course.lock").read_bytes() == (FORMAT_1 / "course/course.lock").read_bytes()
     old, new = (
-        Bundle.read(f / "autograder.zip") for f in (FORMAT_1, rebuilt / "private/spread-A1")
+        Autograder.read(f / "autograder.zip") for f in (FORMAT_1, rebuilt / "private/spread-A1")
     )
     assert old.variants["A1"].data == new.variants["A1"].data
 
@@ -70,7 +70,7 @@ def test_the_blank_notebook_gets_nothing(graded, either_zip, handout):
 
 
 def test_the_zip_knows_its_mistakes_and_reads_a_new_notebook(graded, ran):
-    old = Bundle.read(FORMAT_1 / "autograder.zip")
+    old = Autograder.read(FORMAT_1 / "autograder.zip")
     assert graded(ran, old)["score"] == 4
     wrong = ran.cleared().answer("q2", "def mean(numbers): return sum(numbers)")
     assert "Divide by the count." in graded(wrong, old)["tests"][1]["output"]
@@ -115,7 +115,7 @@ def test_its_list_of_members_is_one_cell(graded, either_zip, answered):
 @pytest.fixture(params=["its own zip", "a new zip"])
 def second_or_new_zip(request, rebuilt):
     folder = FORMAT_2 if request.param == "its own zip" else rebuilt / "private/spread-A1"
-    return Bundle.read(folder / "autograder.zip")
+    return Autograder.read(folder / "autograder.zip")
 
 
 def test_a_green_notebook_of_format_2_keeps_the_mark_that_needs_its_receipt(
@@ -130,7 +130,7 @@ def test_a_green_notebook_of_format_2_keeps_the_mark_that_needs_its_receipt(
 
 
 def test_a_zip_of_format_2_reads_a_new_notebook(graded, ran):
-    results = graded(ran, Bundle.read(FORMAT_2 / "autograder.zip"))
+    results = graded(ran, Autograder.read(FORMAT_2 / "autograder.zip"))
     assert (results["score"], flags(results)) == (4, "")
 
 
@@ -162,7 +162,7 @@ def test_results_that_a_zip_of_format_2_gave_on_gradescope_are_used(tmp_path):
 
 
 def test_a_zip_with_no_secret_writes_no_line_for_staff(graded, blank):
-    results = graded(blank, Bundle.read(FORMAT_2 / "autograder.zip"))
+    results = graded(blank, Autograder.read(FORMAT_2 / "autograder.zip"))
     assert results["output"] == "Graded spread-A1.ipynb as spread-A1."
 
 

@@ -16,7 +16,7 @@ from .errors import UserError
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from .authoring.course import Assignment, Course
+    from .authoring.reading.course import Course, Target
 
 app = typer.Typer(
     help="Autograded class activities, with one variant for each course section.",
@@ -35,7 +35,7 @@ Sections = Annotated[
     list[str] | None,
     typer.Option("--section", metavar="NAME", help="Only this section. Repeatable."),
 ]
-Autograder = Annotated[Path, typer.Argument(metavar="ZIP", help="An autograder.zip from private/.")]
+ZipPath = Annotated[Path, typer.Argument(metavar="ZIP", help="An autograder.zip from private/.")]
 Unconfined = Annotated[
     bool,
     typer.Option(
@@ -52,11 +52,11 @@ def _console() -> "Console":
 
 def _choose(
     activity: list[str] | None, section: list[str] | None, out: Path | None = None
-) -> tuple["Course", list[tuple["Assignment", str]]]:
-    from .authoring.course import load_course
+) -> tuple["Course", list["Target"]]:
+    from .authoring.reading.course import load_course
 
     course = load_course(Path(), out, section)
-    return course, course.editions(activity, section)
+    return course, course.targets(activity, section)
 
 
 def _version(asked: bool) -> None:
@@ -104,7 +104,7 @@ def build(
 
 @app.command()
 def grade(
-    autograder: Autograder,
+    zip_path: ZipPath,
     path: Annotated[
         Path, typer.Argument(metavar="PATH", help="One upload: a file, a folder or a zip.")
     ],
@@ -114,7 +114,7 @@ def grade(
     unconfined: Unconfined = False,
 ) -> None:
     """Grade one upload, as Gradescope would."""
-    from .grading.bundle import Bundle
+    from .grading.autograder import Autograder
     from .grading.grade import grade
     from .grading.reference import Reference
     from .grading.render import as_gradescope, as_text, flag_lines
@@ -122,10 +122,10 @@ def grade(
 
     _before_grading(path, unconfined)
     with launcher(confined=not unconfined) as workers:
-        bundle = Bundle.read(autograder)
-        result = grade(bundle, path, workers)
+        autograder = Autograder.read(zip_path)
+        result = grade(autograder, path, workers)
     if as_json:
-        results = as_gradescope(result, Reference(bundle, path).line(result))
+        results = as_gradescope(result, Reference(autograder, path).line(result))
         typer.echo(json.dumps(results, indent=1))
     else:
         typer.echo(as_text(result))
@@ -135,7 +135,7 @@ def grade(
 
 @app.command("grade-class")
 def grade_class(
-    autograder: Autograder,
+    zip_path: ZipPath,
     path: Annotated[
         Path,
         typer.Argument(metavar="PATH", help="Your platform's download, or a folder of uploads."),
@@ -170,7 +170,7 @@ def grade_class(
     _before_grading(path, unconfined)
     when = read_time(due.strip(), "--due") if due else None
     options = Options(jobs, not unconfined, when, format, regrade, show or [])
-    grade_class(autograder, path, out, options, _console())
+    grade_class(zip_path, path, out, options, _console())
 
 
 @app.command()
@@ -200,7 +200,7 @@ def nbgrader(
 ) -> None:
     """Write an nbgrader course, with one assignment for each notebook."""
     chosen = _choose(activity, section)
-    from .authoring.nbgrader_course import write_course
+    from .authoring.nbgrader import write_course
 
     write_course(*chosen, folder, _console())
 
@@ -214,14 +214,14 @@ def check(
     ] = None,
 ) -> None:
     """Run each activity's attempts.py against its checks."""
-    course, pairs = _choose(activity, section)
-    from .authoring.trials import check
+    course, targets = _choose(activity, section)
+    from .authoring.check import check
 
     asked = [name.casefold() for name in section or ()]
     chosen = [
-        (one, own)
-        for one, own in pairs
-        if own.casefold() in (asked or [one.sections[0].casefold()])
+        target
+        for target in targets
+        if target.section.casefold() in (asked or [target.cut.sections[0].casefold()])
     ]
     if not check(course, chosen, _console()):
         raise typer.Exit(1)

@@ -1,19 +1,19 @@
 """What an activity's attempts.py is written with. Each attempt stands in for an answer cell."""
 
 import ast
-import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
-from textwrap import dedent
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Edit:
+    """Small changes to a question's real answer, as `edit` makes them."""
+
     replaced: list[tuple[str, str]]
     assigned: dict[str, str]
 
     def apply(self, answer: str) -> str:
-        """Raises ValueError where the answer lacks what is to be changed."""
+        """Gives the changed answer. Raises ValueError where it lacks what is to be changed."""
         for name, value in self.assigned.items():
             answer = _assign(answer, name, value)
         for old, new in self.replaced:
@@ -24,7 +24,7 @@ class Edit:
 
 
 def edit(*old_and_new: str, **assigned: str) -> Edit:
-    """The real answer with small changes.
+    """Stands for the real answer with small changes.
 
     `edit("<=", "<")` replaces text, and `edit(score="gini(left)")` what is assigned to a name.
     `returns=` stands for the value of the last `return`.
@@ -35,6 +35,7 @@ def edit(*old_and_new: str, **assigned: str) -> Edit:
 
 
 def _assign(answer: str, name: str, value: str) -> str:
+    """Replaces the value of the last assignment to a name, or of the last `return`."""
     try:
         nodes = list(ast.walk(ast.parse(answer)))
     except SyntaxError:
@@ -55,37 +56,21 @@ def _assign(answer: str, name: str, value: str) -> str:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class WrittenAttempt:
+    """An attempt as an author writes it. Its code is text, or an edit of the real answer."""
+
     question: str
     name: str
     code: str | Edit
 
-    def cells(self, results: list[str]) -> tuple[str, str]:
-        """Code that puts this attempt into a solved notebook, and code that takes it out again.
-
-        The lines that compute the section's results are left to the check, which runs them only
-        once the small examples pass.
-        """
-        assert isinstance(self.code, str)  # an edit is applied when the activity is read
-        lines = dedent(self.code).split("\n")
-        with contextlib.suppress(SyntaxError):
-            for node in reversed(ast.parse("\n".join(lines)).body):
-                match node:
-                    case ast.Assign([ast.Name(name)], ast.Call(ast.Name())) if name in results:
-                        del lines[node.lineno - 1 : node.end_lineno]
-        forget = [f"del {result}" for result in results]
-        return "\n".join(
-            ["_solved = dict(globals())", *forget, *lines]
-        ), "globals().update(_solved)"
-
 
 @dataclass(frozen=True)
-class Right(Attempt):
+class Right(WrittenAttempt):
     """A right answer, written another way."""
 
 
 @dataclass(frozen=True)
-class Wrong(Attempt):
+class Wrong(WrittenAttempt):
     """A wrong answer that the checks recognise already. Its message must hold `hint`."""
 
     hint: str
@@ -97,9 +82,14 @@ class Mistake(Wrong):
 
     The build records what it gives, and any student whose answer gives the same is shown `hint`.
     Only the output ships in the notebook, never the code.
+
+    The wrap-up counts it by `id`, which is its name unless one is given. So to reword a name after
+    a handout, give the old name as the id.
     """
+
+    id: str = field(default="", kw_only=True)
 
 
 def vary(template: str, **solution: str) -> Callable[..., str]:
-    """Code for one question, with some of the template's parts changed from the solution's."""
+    """Makes a function that fills in a template, with some parts changed from the solution's."""
     return lambda **changes: template.format(**solution | changes)

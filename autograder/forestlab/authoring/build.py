@@ -1,179 +1,211 @@
 """`forestlab build`: proves what is not current, makes every file in memory, and then writes."""
 
 import io
-import json
-import zipfile
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
-from ..grading.bundle import MANIFEST
-from ..grading.roster import Student
-from . import archive, cache, hand_edits, key_changes, leaks
-from .cache import Built
-from .course import ALL, CONFIG, Assignment, Course, read_text
-from .files import SCRIPTS, Files, render, replace_files, zip_bytes
-from .lock import LOCK, read_lock
-from .roster_file import read_roster
-from .verify import prove_all
-from .written import SOLUTION, ZIP, variants_in
+from ..model.assignment import REQUIREMENTS
+from ..model.variant import Variant
+from ..people.roster import Student
+from ..people.roster_file import read_roster
+from .drawing.lock import LOCK, Lock, read_lock
+from .proving import leaks
+from .reading.config import ALL, CONFIG
+from .reading.course import Course, Cut, Target
+from .reading.text import read_text
+from .variants import prove_variants
+from .writing import archive, cache, hand_edits, key_changes, zips
+from .writing.cache import Proved
+from .writing.files import Files, render, replace_files
+from .writing.written import SOLUTION, ZIP, variants_in
 
-Editions = dict[str, Built]  # of one assignment, by section
+BySection = dict[str, Proved]  # one assignment's variants
 
 
-def build(course: Course, pairs: list[tuple[Assignment, str]], out: Path, console: Console) -> None:
-    public, private, config = out / "notebooks", out / "private", course.config
+@dataclass(frozen=True)
+class _Folders:
+    """Where a build writes."""
+
+    out: Path
+
+    @property
+    def public(self) -> Path:
+        return self.out / "notebooks"
+
+    @property
+    def private(self) -> Path:
+        return self.out / "private"
+
+
+def build(course: Course, targets: list[Target], out: Path, console: Console) -> None:
+    """Builds these variants, and writes all of their files or none."""
+    folders, config = _Folders(out), course.config
     roster = read_roster(course.root / config.roster, course.sections) if config.roster else []
     lock = read_lock(course.root)
-    assignments = {one.name: one for one, _ in pairs}
-    built: dict[str, Editions] = {name: {} for name in assignments}
-    stale = []
-    for one, section in course.editions():
-        if one.name in assignments:
-            wanted = cache.fingerprint(course, one, section)
-            path = private / cache.FOLDER / f"{one.name}-{section}.json"
-            if current := cache.load_current(path, wanted, lock, one.activity, section):
-                built[one.name][section] = current
-            elif (one, section) in pairs:
-                stale.append((one, section, wanted))
+    cuts = list({target.cut.name: target.cut for target in targets}.values())
 
-    records: Files = {}  # a build's own bookkeeping, and the lock, which an author may edit
-    proved = prove_all(course, stale, lock, private, console)
-    for (one, section, _), made in zip(stale, proved, strict=True):
-        built[one.name][section] = made
-        records[private / cache.FOLDER / f"{one.name}-{section}.json"] = (
-            made.model_dump_json().encode()
-        )
-    records[course.root / LOCK] = records[private / archive.LOCK_FOLDER / LOCK] = lock.to_bytes()
-    fresh = [(one.name, section) for one, section, _ in stale]
-    changed_keys = _changed_keys(built, fresh, private)
+    proved = _current_variants(course, cuts, lock, folders)
+    stale = [target for target in targets if target.section not in proved[target.cut.name]]
+    fresh = prove_variants(course, stale, lock, folders.private, console)
+    # These are a build's own bookkeeping, and the lock, which an author may edit.
+    records: Files = {}
+    for target, variant in zip(stale, fresh, strict=True):
+        proved[target.cut.name][target.section] = variant
+        records[cache.path_of(folders.private, target)] = variant.model_dump_json().encode()
+    records[course.root / LOCK] = lock.to_bytes()
+    records[folders.private / archive.LOCK_FOLDER / LOCK] = lock.to_bytes()
 
-    files: Files = {private / ".gitignore": b"*\n"}
-    zips = {name: held for one in assignments.values() for name, held in _zips(course, one, built)}
+    held = {name: one for cut in cuts for name, one in _zips(course, cut, proved[cut.name]).items()}
     gone = list(archive.dropped(course, out)) if (course.root / CONFIG).exists() else []
-    stamps = {name: _stamps(held) for name, held in zips.items()}
-    archived = archive.keep(course, out, stamps, gone)
-    for name in gone:
-        files[public / f"{name}.ipynb"] = None
-        if name not in zips:
-            files |= dict.fromkeys((private / name / ZIP, private / name / SOLUTION))
-    earlier = archive.earlier_editions(out, archived.files)
-    for name, held in zips.items():
-        listed = roster if name.endswith(f"-{ALL}") else []
-        files[private / name / ZIP] = (
-            _joined(held, config.makeup, listed, earlier) if held else None
-        )
-    for one in assignments.values():
-        files |= _notebooks_and_sheet(course, one, built[one.name], out)
-    files |= _student_pages(course, public, files)
-    files |= dict.fromkeys(hand_edits.editors_copies(public))
-    leaks.check_folder(course, public, set(files))
-    aside = hand_edits.keep_aside(files, out, private)
+    archived = archive.keep(course, out, {name: _stamps(one) for name, one in held.items()}, gone)
+
+    files = _removals(gone, held, folders)
+    files |= _zip_files(
+        course, held, roster, archive.archived_variants(out, archived.files), folders
+    )
+    for cut in cuts:
+        files |= _notebooks_and_sheet(course, cut, proved[cut.name], folders)
+    files |= _student_pages(course, folders.public, files)
+    files |= dict.fromkeys(hand_edits.editors_copies(folders.public))
+    leaks.check_folder(course, folders.public, set(files))
+
+    changed_keys = _changed_keys(stale, fresh, folders.private)
+    aside = hand_edits.keep_aside(files, out, folders.private)
     replace_files(archived.files | aside.files | records | files)
 
-    notes = [note for own in built.values() for made in own.values() for note in made.notes]
-    notes += [*archived.notes, *aside.notes, *_leftovers(course, public, gone)]
+    notes = [note for own in proved.values() for one in own.values() for note in one.notes]
+    notes += [*archived.notes, *aside.notes, *_leftovers(course, folders.public, gone)]
     text = render(
         "next_steps.txt",
         course=course,
         out=out,
         notes=dict.fromkeys(notes),
         changed_keys=changed_keys,
-        current=[f"{one.name}-{s}" for one, s in pairs if (one.name, s) not in fresh],
-        assignments=[
-            _steps(course, one, built[one.name], fresh, private) for one in assignments.values()
-        ],
+        current=[target.name for target in targets if target not in stale],
+        assignments=[_steps(course, cut, proved[cut.name], stale, folders) for cut in cuts],
     )
     console.print(text, markup=False, highlight=False, soft_wrap=True)
 
 
+def _current_variants(
+    course: Course, cuts: list[Cut], lock: Lock, folders: _Folders
+) -> dict[str, BySection]:
+    """Finds the variants of these assignments that an earlier build proved, and that still hold."""
+    current: dict[str, BySection] = {cut.name: {} for cut in cuts}
+    for target in course.targets():
+        if target.cut in cuts and (
+            one := cache.load_current(course, target, lock, folders.private)
+        ):
+            current[target.cut.name][target.section] = one
+    return current
+
+
+def _variant_in(proved: Proved) -> Variant:
+    [variant] = variants_in(io.BytesIO(proved.autograder)).values()
+    return variant
+
+
 def _changed_keys(
-    built: dict[str, Editions], fresh: list[tuple[str, str]], private: Path
+    targets: list[Target], proved: list[Proved], private: Path
 ) -> dict[tuple[str, str], list[str]]:
-    """Each question and its change since the last build, with the editions that have it."""
-    editions: dict[tuple[str, str], list[str]] = {}
-    for assignment, section in fresh:
-        made = built[assignment][section]
-        [variant] = variants_in(io.BytesIO(made.autograder)).values()
-        old = key_changes.last_built(private, assignment, variant)
-        new = key_changes.expectations(variant, key_changes.typed_in_solution(made.solution))
+    """Gives each question and its change since the last build, with the variants that have it."""
+    changed: dict[tuple[str, str], list[str]] = {}
+    for target, one in zip(targets, proved, strict=True):
+        variant = _variant_in(one)
+        old = key_changes.last_built(private, target.cut.name, variant)
+        new = key_changes.expectations(variant, key_changes.typed_in_solution(one.solution))
         for change in key_changes.changes(old, new):
-            editions.setdefault(change, []).append(variant.name)
-    return editions
+            changed.setdefault(change, []).append(variant.name)
+    return changed
 
 
-def _zips(
-    course: Course, one: Assignment, built: dict[str, Editions]
-) -> list[tuple[str, Editions]]:
-    """Each zip's folder, and what it grades. A make-up variant is in every one."""
-    own = built[one.name]
-    spare = {section: own[section] for section in course.config.makeup}
-    sections = {section: own[section] for section in one.sections if section in own}
-    zips = [
-        (f"{one.name}-{section}", {section: made} | spare) for section, made in sections.items()
-    ]
-    # One left from before would give 0 to a section that it has never heard of.
-    whole = sections | spare if len(sections) == len(one.sections) else {}
-    return [*zips, (f"{one.name}-{ALL}", whole)]
+def _zips(course: Course, cut: Cut, proved: BySection) -> dict[str, BySection]:
+    """Gives the variants that each zip grades, by its folder. A make-up variant is in every one."""
+    spare = {section: proved[section] for section in course.config.makeup}
+    sections = {section: proved[section] for section in cut.sections if section in proved}
+    held = {f"{cut.name}-{section}": {section: one} | spare for section, one in sections.items()}
+    # Until every section is built, there is no zip for all. One that was left from before would
+    # give 0 to a section that it has never heard of.
+    is_complete = len(sections) == len(cut.sections)
+    held[f"{cut.name}-{ALL}"] = sections | spare if is_complete else {}
+    return held
 
 
-def _stamps(held: Editions) -> dict[str, str]:
-    zips = (variants_in(io.BytesIO(made.autograder)) for made in held.values())
-    return {name: stamp for variants in zips for name, stamp in archive.stamps_of(variants).items()}
+def _stamps(held: BySection) -> dict[str, str]:
+    variants = [_variant_in(one) for one in held.values()]
+    return archive.stamps_of({variant.name: variant for variant in variants})
 
 
-def _joined(
-    held: Editions, makeup: list[str], roster: list[Student], earlier: list[list[str]]
-) -> bytes:
-    files: dict[str, bytes] = {}
-    handouts: dict[str, Any] = {}
-    for made in held.values():
-        with zipfile.ZipFile(io.BytesIO(made.autograder)) as one:
-            files |= {name: one.read(name) for name in one.namelist()}
-        manifest = json.loads(files[MANIFEST])
-        handouts |= manifest["handouts"]
-    manifest |= {"handouts": handouts, "makeup": makeup, "roster": list(map(asdict, roster))}
-    manifest["archived"] = [row for row in earlier if row[0].startswith(f"{manifest['activity']}-")]
-    return zip_bytes(files | {MANIFEST: json.dumps(manifest, indent=1).encode()}, SCRIPTS)
+def _removals(gone: list[str], held: dict[str, BySection], folders: _Folders) -> Files:
+    """Removes the files of the variants whose sections the course no longer has."""
+    paths = [folders.public / f"{name}.ipynb" for name in gone]
+    for name in (name for name in gone if name not in held):
+        paths += [folders.private / name / ZIP, folders.private / name / SOLUTION]
+    return dict.fromkeys(paths)
 
 
-def _notebooks_and_sheet(course: Course, one: Assignment, own: Editions, out: Path) -> Files:
+def _zip_files(
+    course: Course,
+    held: dict[str, BySection],
+    roster: list[Student],
+    archived: list[list[str]],
+    folders: _Folders,
+) -> Files:
+    """Gives the zips, and a .gitignore for their folder. Only a zip for all has the roster."""
+    files: Files = {folders.private / ".gitignore": b"*\n"}
+    for name, variants in held.items():
+        listed = roster if name.endswith(f"-{ALL}") else []
+        own_zips = [one.autograder for one in variants.values()]
+        content = (
+            zips.joined(own_zips, course.config.makeup, listed, archived) if own_zips else None
+        )
+        files[folders.private / name / ZIP] = content
+    return files
+
+
+def _notebooks_and_sheet(course: Course, cut: Cut, proved: BySection, folders: _Folders) -> Files:
     files: Files = {}
-    sections = [section for section in (*one.sections, *course.config.makeup) if section in own]
+    sections = [section for section in (*cut.sections, *course.config.makeup) if section in proved]
     for section in sections:
-        name = f"{one.name}-{section}"
-        private = out / "private" / name
-        folder = private if section in course.config.makeup else out / "notebooks"
-        files[folder / f"{name}.ipynb"] = own[section].student
-        files[private / SOLUTION] = own[section].solution
-    sheets = [own[section].sheet for section in sections]
+        name = f"{cut.name}-{section}"
+        own_folder = folders.private / name
+        is_published = section not in course.config.makeup
+        notebook = (folders.public if is_published else own_folder) / f"{name}.ipynb"
+        files[notebook] = proved[section].student
+        files[own_folder / SOLUTION] = proved[section].solution
+    sheets = [proved[section].sheet for section in sections]
     page = render("answers.html.j2", course=course, sections=sheets)
-    return files | {out / "private" / f"{one.name}-answers.html": page.encode()}
+    files[folders.private / f"{cut.name}-answers.html"] = page.encode()
+    return files
 
 
 def _student_pages(course: Course, public: Path, files: Files) -> Files:
-    def listed(section: str) -> list[str]:
-        own = (
-            f"{one.name}-{section}.ipynb" for one in course.assignments if section in one.sections
-        )
-        return [name for name in own if files.get(public / name, (public / name).exists())]
+    """Gives the README and the requirements that are published beside the notebooks."""
 
-    rows = [(section, listed(section)) for section in course.sections]
-    extras = [course.folder_of(one.activity) / "requirements.txt" for one in course.assignments]
+    def will_exist(path: Path) -> bool:
+        return bool(files[path]) if path in files else path.exists()
+
+    rows = []
+    for section in course.sections:
+        names = (f"{cut.name}-{section}.ipynb" for cut in course.cuts if section in cut.sections)
+        rows.append((section, [name for name in names if will_exist(public / name)]))
+    extras = [course.folder_of(cut.activity) / REQUIREMENTS for cut in course.cuts]
     lines = [line for path in extras if path.exists() for line in read_text(path).splitlines()]
     return {
         public / "README.md": render("notebooks_readme.md.j2", course=course, rows=rows).encode(),
-        public / "requirements.txt": render("student_requirements.txt", extras=lines).encode(),
+        public / REQUIREMENTS: render("student_requirements.txt", extras=lines).encode(),
     }
 
 
 def _leftovers(course: Course, public: Path, gone: list[str]) -> list[str]:
+    """Notes the notebooks that have left notebooks/, and those that course.toml does not list."""
     notes = []
     if gone:
         notes.append(f"{', '.join(gone)} left {public}, as course.toml no longer has the section.")
-    ours = {f"{one.name}-{section}" for one, section in course.editions()}
+    ours = {target.name for target in course.targets()}
     ends = tuple(f"-{section}" for section in course.sections)
     found = (path.stem for path in sorted(public.glob("*.ipynb")))
     if others := [name for name in found if name not in ours and name.endswith(ends)]:
@@ -182,20 +214,23 @@ def _leftovers(course: Course, public: Path, gone: list[str]) -> list[str]:
 
 
 def _steps(
-    course: Course, one: Assignment, own: Editions, fresh: list[tuple[str, str]], private: Path
+    course: Course, cut: Cut, proved: BySection, fresh: list[Target], folders: _Folders
 ) -> dict[str, Any]:
-    made = [section for name, section in fresh if name == one.name]
-    lacks = [section for section in one.sections if section not in own]
-    ends = [section for section in one.sections if section in own] if lacks else [ALL]
-    spares = (f"{one.name}-{section}" for section in course.config.makeup)
+    """Gives what next_steps.txt says of one assignment."""
+    private = folders.private
+    made = [target for target in fresh if target.cut == cut]
+    seeds = [entry for target in made for entry in proved[target.section].seeds.values()]
+    lacks = [section for section in cut.sections if section not in proved]
+    ends = [section for section in cut.sections if section in proved] if lacks else [ALL]
+    spares = [f"{cut.name}-{section}" for section in course.config.makeup]
     return {
-        "name": one.name,
-        "made": [f"{one.name}-{section}" for section in made],
-        "tried": sum(entry.tried for section in made for entry in own[section].seeds.values()),
-        "points": next(iter(own.values())).sheet["points"],
+        "name": cut.name,
+        "made": [target.name for target in made],
+        "tried": sum(entry.tried for entry in seeds),
+        "points": next(iter(proved.values())).sheet["points"],
         "lacks": lacks,
-        "zips": [private / f"{one.name}-{end}" / ZIP for end in ends],
-        "first": private / f"{one.name}-{one.sections[0]}" / ZIP,
+        "zips": [private / f"{cut.name}-{end}" / ZIP for end in ends],
+        "first": private / f"{cut.name}-{cut.sections[0]}" / ZIP,
         "makeup": [private / name / f"{name}.ipynb" for name in spares],
-        "sheet": private / f"{one.name}-answers.html",
+        "sheet": private / f"{cut.name}-answers.html",
     }

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ..errors import UserError
-from .solution import Line, Results, Solution
-from .tables import read_table
+from .drawing.data_tables import read_table
+from .drawing.solution import Computed, Line, Solution
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -37,7 +37,7 @@ class Draw:
     def __init__(self, seed: int, data_folders: list[Path], lines: list[Line]) -> None:
         self.seed = seed
         self._data_folders, self._lines, self._drawing = data_folders, lines, False
-        self.computed: Results = {}
+        self.computed: Computed = {}
 
     def draw(self) -> dict[str, Any]:
         """The variables that the notebook gets from `grader.load`."""

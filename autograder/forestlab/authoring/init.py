@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from ..errors import UserError
-from .course import CONFIG, bundled
-from .files import render, replace_files
+from .reading.config import CONFIG
+from .reading.course import bundled
+from .writing.files import render, replace_files
 
 
 def init(folder: Path) -> None:

@@ -2,30 +2,34 @@
 
 import contextlib
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
 from rich.console import Console
 
-from ..checking.key import Key
 from ..checking.trail import Guess
-from ..checking.variant import Variant
 from ..errors import UserError
+from ..model.assignment import Assignment
+from ..model.key import Key
+from ..model.variant import Variant
 from ..sandbox.launch import launcher
 from ..student.display import BLUE, show_box
 from ..student.figures import Figures
 from ..student.grader import Grader
 from ..student.proof import Proof
-from . import author_only, key_changes
-from .cells import read_source
-from .course import SOURCES, Course, load_course, pick
-from .editions import author_session, data_of
-from .lock import read_lock
-from .recording import Recording, record
-from .screen import Found
-from .seeds import Wanted, screen_all, unscreened
-from .source import Activity, read_activity
+from .drawing.lock import read_lock
+from .drawing.screen import Drawn
+from .drawing.seeds import Wanted, screen_all, unscreened
+from .proving.draft import Draft
+from .proving.recording import record
+from .proving.running import data_of
+from .reading import author_only
+from .reading.compile import compile_activity
+from .reading.course import SOURCES, Course, load_course, pick
+from .reading.source import read_source
+from .writing import key_changes
 
 
 def preview(section: str = "", folder: str | Path = ".") -> tuple[Grader, Figures]:
@@ -53,7 +57,7 @@ class _Stop(Exception):
         return [str(self)]
 
 
-def _draws(course: Course, folder: Path, section: str) -> dict[str, Found]:
+def _draws(course: Course, folder: Path, section: str) -> dict[str, Drawn]:
     wanted = Wanted(read_source(folder), section)
     try:
         return screen_all(course, [wanted], read_lock(course.root), _quiet())[0]
@@ -67,16 +71,20 @@ def _quiet() -> Console:
     return Console(file=io.StringIO(), force_jupyter=False)
 
 
-def _code_of(activity: Activity) -> list[str]:
+def _code_of(assignment: Assignment) -> list[str]:
     """All of an activity on which its checks depend."""
-    code = [cell.solution for cell in activity.cells if cell.is_code]
-    return [*code, *(test.text for test in activity.tests.values()), repr(activity.attempts)]
+    code = [cell.solution for cell in assignment.cells if cell.is_code]
+    return [
+        *code,
+        *(one.test_file for one in assignment.questions.values()),
+        repr(assignment.attempts),
+    ]
 
 
 class _Preview(Grader):
     """Checks what is in the kernel against the solution that is saved, as a student's would."""
 
-    def __init__(self, course: Course, folder: Path, section: str, draws: dict[str, Found]) -> None:
+    def __init__(self, course: Course, folder: Path, section: str, draws: dict[str, Drawn]) -> None:
         variant = Variant(folder.name, section, data_of(folder, draws), Key(), {}, {}, {}, False)
         super().__init__(variant, {}, get_ipython().user_ns)
         self._course, self._folder, self._draws = course, folder, draws
@@ -84,9 +92,9 @@ class _Preview(Grader):
         self._key: key_changes.Expectations = {}  # by the files as they are saved
         self._first_key: key_changes.Expectations = {}  # each entry as this preview first had it
         # It is recorded only if the files change before the first check, as recording is slow.
-        self._at_start: Activity | None = None
+        self._at_start: Assignment | None = None
         with contextlib.suppress(UserError):
-            self._at_start = read_activity(folder)
+            self._at_start = compile_activity(folder)
         self._before_cell: dict[str, Any] = {}
         self._checked_in_cell: list[str] = []
 
@@ -121,10 +129,10 @@ class _Preview(Grader):
     def _announce_changes(self, questions: list[str]) -> None:
         """Compares the key with the last build's or, where that has none, with the first seen."""
         earlier = dict(self._first_key)
-        for assignment in self._course.assignments:
-            if assignment.activity == self._folder.name:
+        for cut in self._course.cuts:
+            if cut.activity == self._folder.name:
                 private = self._course.root / "private"
-                earlier |= key_changes.last_built(private, assignment.name, self.variant)
+                earlier |= key_changes.last_built(private, cut.name, self.variant)
         lines = [
             f"{question}: {change}"
             for question, change in key_changes.changes(earlier, self._key)
@@ -151,33 +159,34 @@ class _Preview(Grader):
 
     def _record(self, question: str) -> None:
         try:
-            whole = read_activity(self._folder)
+            whole = compile_activity(self._folder)
             self._use(whole)
         except UserError:  # what lies below this question may not be written yet
-            self._use(read_activity(self._folder, until=question))
+            self._use(compile_activity(self._folder, until=question))
 
-    def _use(self, activity: Activity) -> None:
-        code = _code_of(activity)
+    def _use(self, assignment: Assignment) -> None:
+        code = _code_of(assignment)
         if code != self._saved_code:
             if self._at_start and _code_of(self._at_start) != code:
                 with contextlib.suppress(UserError):
                     self._run_solution(self._at_start)
             self._at_start = None
-            made = self._run_solution(activity)
-            self.variant, self.questions = made.public, activity.public_questions
+            made = self._run_solution(assignment)
+            self.variant, self.questions = made.public, assignment.public_questions
             self._proof, self._saved_code = Proof(made.public), code
             self._checked.clear()
 
     def kept_points(self, name: str) -> float:
         return 0  # an author who tries a wrong answer wants to read what it alone is told
 
-    def _run_solution(self, activity: Activity) -> Recording:
+    def _run_solution(self, assignment: Assignment) -> Draft:
         """Records an activity's key, and notes it for later comparison."""
-        with (
-            launcher(confined=False) as workers,
-            author_session(activity, self._draws, workers) as session,
-        ):
-            made = record(activity, self.variant.section, session, self._course.time_limits)
+        # Results that screening computed are left out, as the solution may have changed since.
+        drawn = {name: replace(one, computed={}) for name, one in self._draws.items()}
+        with launcher(confined=False) as workers:
+            made = record(
+                assignment, self.variant.section, drawn, workers, self._course.time_limits
+            )
         typed = {name: value for values in made.typed.values() for name, value in values.items()}
         self._key = key_changes.expectations(made.variant, typed)
         self._first_key = self._key | self._first_key

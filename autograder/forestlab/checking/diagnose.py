@@ -6,14 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .compare import ANOTHER_ORDER, Difference, matches
-from .containers import WrongForm
-from .describe import CALLABLES, describe, preview_with_labels
+from ..model.key import Kind
+from ..model.plain import Opaque, decode, encode
+from .comparing.compare import ANOTHER_ORDER, Difference, matches
+from .comparing.containers import WrongForm
+from .comparing.describe import CALLABLES, describe, preview_with_labels
 from .env import Env, Failed, Function, Outcome
-from .key import Kind, Slot, one_of
-from .plain import Opaque, decode, encode
-from .reading import CLASS_NAME, is_typed_in, name_part, parameters, visible_slip
-from .slips import MENDS_AN_ERROR, QUESTIONS
+from .slots import ComparedSlot, one_of
+from .small_edits import MENDS_AN_ERROR, QUESTIONS
+from .source_clues import CLASS_NAME, is_typed_in, name_part, parameters, visible_slip
 
 TYPED_IN = "results typed in"
 ONLY_THE_EXAMPLES = "suits only the examples"
@@ -71,11 +72,11 @@ FAMILIAR = [
 
 @dataclass(frozen=True)
 class Call:
-    slot: Slot
+    slot: ComparedSlot
     function: Function
     outcome: Outcome
     want: Any
-    errors: Sequence[tuple[str, str, str]] = ()  # the test file's own, in the form of FAMILIAR
+    errors: Sequence[tuple[str, ...]] = ()  # the test file's own, in the form of FAMILIAR
 
     def is_right(self, value: Any) -> bool:
         return self.slot.terms.matches(value, self.want)
@@ -257,8 +258,10 @@ def small_edit(env: Env, call: Call) -> Cause:
 def familiar_error(env: Env, call: Call) -> Cause:
     """Errors whose own words say little to a beginner."""
     seen = what_it_gave(call)
-    known = (cause for pattern, *cause in (*call.errors, *FAMILIAR) if re.search(pattern, seen))
-    return next(((name, advice) for name, advice in known), None)
+    for pattern, name, advice, *own_id in (*call.errors, *FAMILIAR):
+        if re.search(pattern, seen):
+            return (own_id[0] if own_id else name), advice
+    return None
 
 
 def global_model(env: Env, call: Call) -> Cause:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .plain import decode, encode
-from .statements import code_lines
-from .variant import Variant
+from ..model.plain import decode, encode
+from ..model.variant import Variant
+from .names import code_lines
 from .workspace import MAX_SOURCE, Observer, Workspace
 
 VARIANTS_FOLDER = "variants"

@@ -6,22 +6,13 @@ import importlib.util
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..model.question import Question
+
 _importing = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    title: str
-    points: float
-    hints: list[str]
-    cases: list[Any]  # otter's test_case objects, public ones first
-    shares: list[float]  # each case's points; none where the question is all or nothing
 
 
 def read_question(source: str, path: str) -> Question:
@@ -35,7 +26,7 @@ def read_question(source: str, path: str) -> Question:
     points = names["points"] if isinstance(names.get("points"), int | float) else test_file.possible
     hints, cases = _listed(names.get("hints") or []), [case.body for case in resolved]
     shares = [] if names.get("all_or_nothing", True) else [case.points for case in resolved]
-    return Question(test_file.name, title, round(points, 6), hints, cases, shares)
+    return Question(test_file.name, title, round(points, 6), hints, cases, shares, source)
 
 
 def _listed(hints: Any) -> list[str]:

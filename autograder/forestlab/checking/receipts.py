@@ -16,11 +16,11 @@ from dataclasses import dataclass, field
 from types import CodeType, ModuleType
 from typing import Any
 
+from ..model.plain import decode
+from ..model.variant import load
+from .names import LAZY_ANNOTATIONS
 from .packing import pack
-from .plain import decode
 from .stand_ins import CLASS_ONLY, Inert, QuietGrader
-from .statements import LAZY_ANNOTATIONS
-from .variant import load
 from .workspace import describe_error
 
 GRADERS_PYTHON = (3, 13)

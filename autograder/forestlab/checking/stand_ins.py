@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from .variant import load
+from ..model.variant import load
 
 # On Colab, and only for files, drawing or widgets.
 CLASS_ONLY = {"google", "seaborn", "plotly", "graphviz", "pydot", "pydotplus"}

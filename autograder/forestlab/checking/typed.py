@@ -11,11 +11,12 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from .compare import conform
-from .containers import WrongForm
-from .describe import preview
+from ..model.key import Kind, Slot
+from .comparing.compare import conform
+from .comparing.containers import WrongForm
+from .comparing.describe import preview
 from .env import Env, Failed, Function
-from .key import Kind, Slot, one_of
+from .slots import one_of
 
 STEPS = 20  # grid points on each side of a number, out to its tolerance
 MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess

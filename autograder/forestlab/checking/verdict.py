@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from .compare import matches
+from ..model.key import Kind
+from ..model.plain import decode
+from ..model.question import Question
+from ..model.variant import Variant
+from .comparing.compare import matches
 from .diagnose import ONLY_THE_EXAMPLES, TYPED_IN
 from .env import MISSING, Env, Failed, Function, Halted
-from .key import Kind
-from .plain import decode
-from .questions import Question
-from .reading import is_typed_in
-from .variant import Variant
+from .source_clues import is_typed_in
 
 # What Python raises for a value of the wrong kind or shape.
 WRONG_KIND = (TypeError, ValueError, AttributeError, IndexError, KeyError, ArithmeticError)

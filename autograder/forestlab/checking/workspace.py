@@ -25,10 +25,10 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from .plain import MAX_VALUES, decode, encode
-from .reading import parse_function
-from .slips import small_edits
-from .statements import nested
+from ..model.plain import MAX_VALUES, decode, encode
+from .names import nested
+from .small_edits import small_edits
+from .source_clues import parse_function
 
 MAX_SOURCE = 5000
 EDIT_SECONDS, EDITED = 1, "<edited>"

@@ -11,10 +11,10 @@ from pathlib import Path
 from dateutil import parser
 
 from ..errors import UserError
-from ..grading.roster import Roster, Student
-from .likely import Likely
+from ..people.likely import Likely
+from ..people.roster import Roster, Student
+from ..sheets import FOOTER, HEADER_WITHIN, NOTHING, Row, read_sheets, squash
 from .records import Record
-from .sheets import FOOTER, HEADER_WITHIN, NOTHING, Row, read_sheets, squash
 from .state import digest
 
 NAME = "adjustments.csv"

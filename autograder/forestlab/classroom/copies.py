@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from ..checking.variant import MEMBERS_NAME
 from ..checking.verdict import State
-from ..grading.bundle import LONGEST_LINE, Bundle
+from ..grading.autograder import LONGEST_LINE, Autograder
 from ..grading.document import Document, read_document
-from ..grading.members import read_members
-from ..grading.roster import Roster, fold, words_of
 from ..grading.upload import Rejected, read_upload
+from ..model.variant import MEMBERS_NAME
+from ..people.members import read_members
+from ..people.roster import Roster, fold, words_of
 from .formats import Format
 from .records import Graded
 from .state import digest
@@ -24,18 +24,18 @@ TELLING_IN_ONE_FILE = 100  # characters of any code, where the files are the sam
 EDITORS_LINE = re.compile(r"#!|# (-\*- )?coding[:=]|# Commented out IPython magic")
 
 
-def flag_copies(uploads: list[Graded], bundle: Bundle) -> None:
+def flag_copies(uploads: list[Graded], autograder: Autograder) -> None:
     """Tells staff, and changes no mark."""
     worked = [one for one in uploads if _has_work(one)]
     same_run = _sharing(worked, lambda one: [trail.run for trail in one.result.trails])
-    same_work = _sharing(worked, lambda one: _fingerprints(one, bundle))
+    same_work = _sharing(worked, lambda one: _fingerprints(one, autograder))
     findings = dict.fromkeys(same_work, "hold the same work")
     findings |= dict.fromkeys(same_run, "come from one run of a notebook")
     reported: dict[tuple[Graded, str], set[Graded]] = defaultdict(set)  # with whom, so far
     # The largest sets come first, so that a part of one is not reported again.
     for sharing, finding in sorted(findings.items(), key=lambda item: -len(item[0])):
         is_repeat = reported[sharing[0], finding].issuperset(sharing)
-        if is_repeat or _is_one_group(sharing, bundle.roster):
+        if is_repeat or _is_one_group(sharing, autograder.roster):
             continue
         numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:10]))
         for one in sharing:
@@ -61,7 +61,7 @@ def _sharing(
     return [tuple(sharing) for sharing in by_key.values() if len(sharing) > 1]
 
 
-def _fingerprints(graded: Graded, bundle: Bundle) -> list[str]:
+def _fingerprints(graded: Graded, autograder: Autograder) -> list[str]:
     """Digests the upload's file, its code, and its code with its words, where each is telling."""
     result = graded.result
     try:
@@ -69,7 +69,7 @@ def _fingerprints(graded: Graded, bundle: Bundle) -> list[str]:
         document = read_document(result.file, content)
     except (Rejected, KeyError):  # it has changed on disk since it was graded
         return []
-    handout = bundle.handouts[result.section]
+    handout = autograder.handouts[result.section]
     code = _own_code(document, handout.code)
     expected = set(map(_without_spaces, handout.solved))
     unexpected_size = sum(len(line) for line in code if line not in expected)

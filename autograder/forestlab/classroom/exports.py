@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..grading.reference import Exported
-from ..grading.roster import Roster, Student
 from ..grading.upload import File
+from ..people.roster import Roster, Student
 from .formats import STAFF_FILE, Format, Named, owner, read_name, read_names
 from .listing import Folder, listing
 from .metadata import METADATA, SUBMISSION, Submission, read_metadata

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..grading.bundle import Bundle
+from ..grading.autograder import Autograder
 from ..grading.render import overview, rows_as_text
 from ..grading.results import Result
 
@@ -25,6 +25,6 @@ def file_names(labels: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def feedback(bundle: Bundle, result: Result) -> bytes:
-    heading = f"{bundle.title}\nScore: {result.score:g} of {result.possible:g}"
+def feedback(autograder: Autograder, result: Result) -> bytes:
+    heading = f"{autograder.title}\nScore: {result.score:g} of {result.possible:g}"
     return ("\n\n".join([heading, overview(result), *rows_as_text(result)]) + "\n").encode()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
-from ..grading.roster import Roster, Student
+from ..people.roster import Roster, Student
 
 
 class Format(StrEnum):

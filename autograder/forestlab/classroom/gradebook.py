@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from ..grading.bundle import Bundle
+from ..grading.autograder import Autograder
 from .records import NO_UPLOAD, Record
 
 Cell = str | float | bool | datetime | None
@@ -16,10 +16,12 @@ WHO = ["name", "email", "sid", "canvas_id", "section"]
 ABOUT = ["submitted", "due", "members", "upload", "feedback", "notes"]  # these are no marks
 
 
-def gradebook(bundle: Bundle, records: list[Record], feedback: dict[str, str]) -> dict[str, Line]:
+def gradebook(
+    autograder: Autograder, records: list[Record], feedback: dict[str, str]
+) -> dict[str, Line]:
     """By each record's key. `feedback` has each upload's file, by label."""
-    asks = any(variant.has_open_part for variant in bundle.variants.values())
-    header = [*WHO, *(question.name for question in bundle.questions), "total"]
+    asks = any(variant.has_open_part for variant in autograder.variants.values())
+    header = [*WHO, *(question.name for question in autograder.questions), "total"]
     header += ["earned", "set_total", "adjustment", *["participation"] * asks]
     header += ["late", "status", *ABOUT]
     rows = ((record.key, _row(record, feedback)) for record in records)

@@ -12,8 +12,8 @@ import yaml
 
 from ..errors import UserError
 from ..grading.reference import Exported
-from ..grading.roster import Student
 from ..grading.upload import File
+from ..people.roster import Student
 
 METADATA = "submission_metadata.yml"
 SUBMISSION = re.compile(r"submission_\d+")

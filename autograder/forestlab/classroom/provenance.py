@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..errors import UserError
-from ..grading.roster import Roster
 from ..grading.upload import MAX_BYTES, File
+from ..people.roster import Roster
 from .formats import STAFF_FILE, Format, read_name
 from .listing import Folder
 from .metadata import METADATA, SUBMISSION

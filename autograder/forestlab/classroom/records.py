@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ..grading.bundle import Bundle
-from ..grading.members import read_members
+from ..grading.autograder import Autograder
 from ..grading.render import flag_lines
 from ..grading.results import Result, Status, Writing
-from ..grading.roster import Roster, Student, words_of
+from ..people.likely import Likely
+from ..people.members import read_members
+from ..people.roster import Roster, Student, words_of
 from .exports import Upload
 from .formats import Format
-from .likely import Likely
 
 NO_UPLOAD = "no upload"
 
@@ -81,13 +81,13 @@ class Record:
         return upload.submitted > self.due if self.due and upload.submitted else upload.late
 
 
-def owner_by_file_name(upload: Upload, bundle: Bundle) -> list[Student]:
+def owner_by_file_name(upload: Upload, autograder: Autograder) -> list[Student]:
     """The student on the roster whose name, email, login or SID a plain upload is called by."""
     name = upload.label.rpartition("/")[2]
-    sections = "|".join(map(re.escape, sorted(bundle.variants, key=len, reverse=True)))
-    handout = rf"(?<![^\W_]){re.escape(bundle.activity)}([-_ ]({sections}))?(?![^\W_])"
+    sections = "|".join(map(re.escape, sorted(autograder.variants, key=len, reverse=True)))
+    handout = rf"(?<![^\W_]){re.escape(autograder.activity)}([-_ ]({sections}))?(?![^\W_])"
     bare = re.sub(handout, "", name, flags=re.IGNORECASE).strip("-_ ")
-    found = bundle.roster.look_up(name) or bundle.roster.look_up(bare)
+    found = autograder.roster.look_up(name) or autograder.roster.look_up(bare)
     return [found] if found else []
 
 

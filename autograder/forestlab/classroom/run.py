@@ -8,21 +8,21 @@ from pathlib import Path
 from rich.console import Console
 
 from ..errors import UserError
-from ..grading.bundle import Bundle
+from ..grading.autograder import Autograder
 from ..sandbox.launch import cores
 from . import adjustments, feedback
 from .canvas import canvas_import, final_total, left_out
 from .copies import flag_copies
 from .exports import Export, open_export
 from .formats import Format
+from .grade_all import Marking
 from .gradebook import Line, as_table, changes, gradebook
-from .marking import Marking
+from .pages.report import report
+from .pages.wrapup import wrapup
 from .records import Graded, Record, credit, make_records, owner_by_file_name
-from .report import report
 from .state import CANVAS_IMPORT, GRADEBOOK
 from .store import Store, open_store
 from .terminal import count, say
-from .wrapup import wrapup
 
 REPORT, WRAPUP = "report.html", "wrapup.html"
 OUTPUTS = [GRADEBOOK, CANVAS_IMPORT, REPORT, WRAPUP, feedback.FOLDER]
@@ -38,23 +38,23 @@ class Options:
     show: list[str]  # the written answers that go on the wall
 
 
-def grade_class(
-    autograder: Path, path: Path, out: Path, options: Options, console: Console
-) -> None:
+def grade_class(zip_path: Path, path: Path, out: Path, options: Options, console: Console) -> None:
     if out.resolve() == path.resolve():
         raise UserError(f"--out is where the uploads are. Give another, such as {out / 'graded'}.")
-    bundle = Bundle.read(autograder)
-    opened = open_export(path, [*bundle.variants], [out, autograder], bundle.roster, options.format)
+    autograder = Autograder.read(zip_path)
+    opened = open_export(
+        path, [*autograder.variants], [out, zip_path], autograder.roster, options.format
+    )
     try:
-        with opened as export, open_store(out, bundle, OUTPUTS) as store:
+        with opened as export, open_store(out, autograder, OUTPUTS) as store:
             adjustments.read_adjustments(out)  # a slip in it should not wait for the grading
-            _prepare(export, bundle, options.due)
+            _prepare(export, autograder, options.due)
             sources = dict.fromkeys(upload.source.described for upload in export.uploads)
             found = f"Found {count(len(export.uploads), 'upload')} in a {' and a '.join(sources)}."
             say(console, found, *export.notes)
-            marking = Marking(bundle, store, options.confined, console)
+            marking = Marking(autograder, store, options.confined, console)
             uploads = marking.mark_all(export.uploads, options.jobs or cores(), options.regrade)
-            _publish(bundle, store, uploads, marking.keys, export.notes, options.show, console)
+            _publish(autograder, store, uploads, marking.keys, export.notes, options.show, console)
     except OSError as error:
         raise UserError(
             f"Cannot write {error.filename2 or error.filename or out}: {error.strerror}. "
@@ -62,10 +62,10 @@ def grade_class(
         ) from None
 
 
-def _prepare(export: Export, bundle: Bundle, due: datetime | None) -> None:
+def _prepare(export: Export, autograder: Autograder, due: datetime | None) -> None:
     for upload in export.uploads:
         if upload.source is Format.PLAIN:
-            upload.submitters = owner_by_file_name(upload, bundle)
+            upload.submitters = owner_by_file_name(upload, autograder)
         if due and upload.submitted:
             upload.late = upload.submitted > due
     if due and not any(upload.submitted for upload in export.uploads):
@@ -73,7 +73,7 @@ def _prepare(export: Export, bundle: Bundle, due: datetime | None) -> None:
 
 
 def _publish(
-    bundle: Bundle,
+    autograder: Autograder,
     store: Store,
     uploads: list[Graded],
     keys: set[str],
@@ -84,27 +84,27 @@ def _publish(
     numbers = store.number(one.upload.label for one in uploads)
     for one in uploads:
         one.number = numbers[one.upload.label]
-    records = make_records(uploads, bundle.roster)
-    flag_copies(uploads, bundle)
+    records = make_records(uploads, autograder.roster)
+    flag_copies(uploads, autograder)
     state = replace(store.state, adjustments=adjustments.fingerprint(store.out))
     adjustments.apply(adjustments.read_adjustments(store.out), records)
     # A section that has another assignment in this one's place owes no upload.
     records = [
         record
         for record in credit(records)
-        if record.graded or record.reasons or record.section in bundle.sections
+        if record.graded or record.reasons or record.section in autograder.sections
     ]
     names = feedback.file_names(one.upload.label for one in uploads)
-    state.lines, state.title = gradebook(bundle, records, names), bundle.title
-    state.possible, lines = bundle.points, list(state.lines.values())
-    notices = _notices(bundle, uploads, records, lines)
+    state.lines, state.title = gradebook(autograder, records, names), autograder.title
+    state.possible, lines = autograder.points, list(state.lines.values())
+    notices = _notices(autograder, uploads, records, lines)
 
-    files = {names[one.upload.label]: feedback.feedback(bundle, one.result) for one in uploads}
+    files = {names[one.upload.label]: feedback.feedback(autograder, one.result) for one in uploads}
     files[GRADEBOOK] = as_table(lines)
-    files[REPORT] = report(bundle, uploads, records, [*notes, *notices])
-    files[WRAPUP] = wrapup(bundle, uploads, show)
+    files[REPORT] = report(autograder, uploads, records, [*notes, *notices])
+    files[WRAPUP] = wrapup(autograder, uploads, show)
     marks = ((line, [final_total(line)]) for line in lines)
-    if for_canvas := canvas_import({bundle.title: state.possible}, marks):
+    if for_canvas := canvas_import({autograder.title: state.possible}, marks):
         files[CANVAS_IMPORT] = for_canvas
     before = store.state.lines
     moved = store.publish(files, state, keys)
@@ -138,12 +138,12 @@ def _summary(uploads: list[Graded], records: list[Record]) -> list[str]:
 
 
 def _notices(
-    bundle: Bundle, uploads: list[Graded], records: list[Record], lines: list[Line]
+    autograder: Autograder, uploads: list[Graded], records: list[Record], lines: list[Line]
 ) -> list[str]:
     """What a person should know of the class as a whole."""
-    notices, possible = [], bundle.points
+    notices, possible = [], autograder.points
     listing = [u for u in uploads if u.writing.members and u.upload.source is not Format.GRADESCOPE]
-    if listing and not bundle.roster:
+    if listing and not autograder.roster:
         notices.append(
             f"There is no roster, so partners who handed nothing in have no row. The members of "
             f"{count(len(listing), 'upload')} are listed in the gradebook. A roster credits them."

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from ..errors import UserError
-from ..grading.bundle import Bundle
+from ..grading.autograder import Autograder
 from ..grading.results import Result
 from .state import STATE_FILE, STATE_FOLDER, Remembered, digest, read_state
 
@@ -19,7 +19,7 @@ _RESULT = TypeAdapter(Result)
 
 
 @contextlib.contextmanager
-def open_store(out: Path, bundle: Bundle, outputs: Iterable[str]) -> Iterator["Store"]:
+def open_store(out: Path, autograder: Autograder, outputs: Iterable[str]) -> Iterator["Store"]:
     """Refuses, before any grading, a folder in which `outputs` would replace other work."""
     for name in () if (out / STATE_FILE).exists() else outputs:
         if os.path.lexists(out / name):
@@ -36,7 +36,7 @@ def open_store(out: Path, bundle: Bundle, outputs: Iterable[str]) -> Iterator["S
     except Timeout:
         raise UserError(f"Another grade-class is writing to {out}. Wait for it to end.") from None
     with held:
-        yield Store(out, [f"{bundle.activity}-{section}" for section in bundle.sections])
+        yield Store(out, [f"{autograder.activity}-{section}" for section in autograder.sections])
 
 
 class Store:

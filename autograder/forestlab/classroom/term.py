@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 
 from ..errors import UserError
-from ..grading.roster import Roster, Student
+from ..people.roster import Roster, Student
 from . import adjustments
 from .canvas import NO_ID, canvas_import, final_total
 from .gradebook import WHO, Cell, Line, to_csv

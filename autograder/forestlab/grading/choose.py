@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..checking.stamp import STAMP, Stamp
-from ..checking.statements import defined_name
+from ..checking.names import defined_name
+from ..model.stamp import STAMP, Stamp
+from ..people.members import read_members
+from ..people.roster import Student
 from ..sandbox.limits import MB
 from . import format1
-from .bundle import Bundle
+from .autograder import Autograder
 from .document import Document, read_document
-from .members import read_members
 from .results import Flag, Status, printable
-from .roster import Student
 from .saved import Saved, read_saved
 from .upload import Contents, Rejected
 
@@ -33,7 +33,7 @@ class Choice:
     saved: Saved
     beside: Contents  # the files in its folder and below, which its cells may import or read
     section: str = ""
-    lacking: list[str] = field(default_factory=list)  # questions that its edition does not have
+    lacking: list[str] = field(default_factory=list)  # questions added since its handout
     notes: list[str] = field(default_factory=list)  # for the student
     flags: dict[Flag, str] = field(default_factory=dict)
 
@@ -51,7 +51,7 @@ class _Rank:
     lines: int
 
 
-def choose_document(bundle: Bundle, contents: Contents) -> Choice:
+def choose_document(autograder: Autograder, contents: Contents) -> Choice:
     documents, problems = [], []
     for name, content in contents.items():
         try:
@@ -65,7 +65,7 @@ def choose_document(bundle: Bundle, contents: Contents) -> Choice:
         raise Rejected(status, f"{causes} {HOW_TO_DOWNLOAD}")
     # A module that stands beside a notebook is no rival of it.
     documents = [one for one in documents if one.is_notebook or one.variant] or documents
-    choice = _best(bundle, documents, contents)
+    choice = _best(autograder, documents, contents)
     for other_file, _, message in problems[:3]:
         if not other_file:
             choice.notes.append(f"{message} It was left out.")
@@ -73,10 +73,10 @@ def choose_document(bundle: Bundle, contents: Contents) -> Choice:
     return choice
 
 
-def _best(bundle: Bundle, documents: list[Document], contents: Contents) -> Choice:
-    ranks = {one.name: _rank(bundle, one) for one in documents} if documents[1:] else {}
+def _best(autograder: Autograder, documents: list[Document], contents: Contents) -> Choice:
+    ranks = {one.name: _rank(autograder, one) for one in documents} if documents[1:] else {}
     best = max(documents, key=lambda one: ranks[one.name]) if ranks else documents[0]
-    saved = read_saved(best, [question.name for question in bundle.questions])
+    saved = read_saved(best, [question.name for question in autograder.questions])
     choice = Choice(best, saved, _beside(best.name, contents))
     if others := [one for one in documents if one is not best and ranks[one.name].is_no_backup]:
         choice.notes.append(
@@ -92,13 +92,15 @@ def _best(bundle: Bundle, documents: list[Document], contents: Contents) -> Choi
     return choice
 
 
-def _rank(bundle: Bundle, document: Document) -> _Rank:
-    filled, lines = work_in(bundle, document)
+def _rank(autograder: Autograder, document: Document) -> _Rank:
+    filled, lines = work_in(autograder, document)
     named = document.variant
-    variant = next((one for one in bundle.variants.values() if one.name in document.variants), None)
-    stamp = _stamp(document, bundle.stamp(variant.section)) if variant else None
-    ours = bool(variant and (not stamp or stamp.fits(bundle.stamp(variant.section))))
-    asked = next(iter(bundle.variants.values())).answers
+    variant = next(
+        (one for one in autograder.variants.values() if one.name in document.variants), None
+    )
+    stamp = _stamp(document, autograder.stamp(variant.section)) if variant else None
+    ours = bool(variant and (not stamp or stamp.fits(autograder.stamp(variant.section))))
+    asked = next(iter(autograder.variants.values())).answers
     green = read_saved(document, list(asked)).receipts
     answers = len(filled.union(*(asked[question] for question in green)))
     is_backup = bool(BACKUP.search(document.name))
@@ -119,9 +121,9 @@ def _beside(name: str, contents: Contents) -> Contents:
     return beside
 
 
-def work_in(bundle: Bundle, document: Document) -> tuple[set[str], int]:
+def work_in(autograder: Autograder, document: Document) -> tuple[set[str], int]:
     """The answers that are filled in, and how many lines of code are the student's own."""
-    given = {line for handout in bundle.handouts.values() for line in handout.code}
+    given = {line for handout in autograder.handouts.values() for line in handout.code}
     filled, lines = set(), 0
     for cell in document.cells:
         defining = ""
@@ -131,28 +133,28 @@ def work_in(bundle: Bundle, document: Document) -> tuple[set[str], int]:
             if text and text not in given and not text.startswith("#"):
                 lines += 1
                 filled.add(defining)
-    return filled & _answer_names(bundle), lines
+    return filled & _answer_names(autograder), lines
 
 
-def _answer_names(bundle: Bundle) -> set[str]:
-    answers = next(iter(bundle.variants.values())).answers
+def _answer_names(autograder: Autograder) -> set[str]:
+    answers = next(iter(autograder.variants.values())).answers
     return {name for names in answers.values() for name in names}
 
 
-def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]) -> None:
+def choose_section(autograder: Autograder, choice: Choice, submitters: Sequence[Student]) -> None:
     name = choice.document.name
-    ours = {variant.name: section for section, variant in bundle.variants.items()}
-    only = bundle.variants[bundle.sections[0]].name if len(bundle.sections) == 1 else ""
-    expected = only or f"the {bundle.activity} notebooks"
+    ours = {variant.name: section for section, variant in autograder.variants.items()}
+    only = autograder.variants[autograder.sections[0]].name if len(autograder.sections) == 1 else ""
+    expected = only or f"the {autograder.activity} notebooks"
     receipts = (one for receipts in choice.saved.receipts.values() for one in receipts)
     checked_on = Counter(printable(one.variant[:100]) for one in receipts if one.variant)
     names = choice.document.variants or [variant for variant, _ in checked_on.most_common()]
     named = names[0] if names else ""
     if fitting := [variant for variant in names if variant in ours]:
-        own = _sections_of(bundle, submitters)
+        own = _sections_of(autograder, submitters)
         named = max(fitting, key=lambda variant: (ours[variant] in own, checked_on[variant]))
         choice.section = ours[named]
-        if choice.section in bundle.makeup:
+        if choice.section in autograder.makeup:
             choice.flags[Flag.MAKEUP] = named
         if others := sorted(checked_on.keys() - {named}):
             choice.flags[Flag.MIXED_SECTIONS] = ", ".join(others[:3])
@@ -162,13 +164,13 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
             Status.WRONG_NOTEBOOK,
             f"{name} is the notebook {named}, but this assignment grades {expected}. "
             f"Submit it to the assignment for {named}, or upload your own section's "
-            f"{bundle.activity} notebook here.",
-            _archived(bundle, choice.document),
+            f"{autograder.activity} notebook here.",
+            _archived(autograder, choice.document),
         )
-    if not (work_in(bundle, choice.document)[0] or choice.saved.receipts):
+    if not (work_in(autograder, choice.document)[0] or choice.saved.receipts):
         message = f"{name} is not {expected}: none of its answers is there. {HOW_TO_DOWNLOAD}"
         raise Rejected(Status.UNREADABLE, message.replace("not the", "not one of the"))
-    theirs = bundle.sections if only else _sections_of(bundle, submitters)
+    theirs = autograder.sections if only else _sections_of(autograder, submitters)
     if len(theirs) != 1:
         raise Rejected(
             Status.UNREADABLE,
@@ -179,9 +181,9 @@ def choose_section(bundle: Bundle, choice: Choice, submitters: Sequence[Student]
     choice.notes.append(f"{name} names no section, so it was graded as section {theirs[0]}.")
 
 
-def _sections_of(bundle: Bundle, submitters: Sequence[Student]) -> list[str]:
-    rows = map(bundle.roster.find, submitters)
-    return sorted({row.section for row in rows if row} & set(bundle.sections))
+def _sections_of(autograder: Autograder, submitters: Sequence[Student]) -> list[str]:
+    rows = map(autograder.roster.find, submitters)
+    return sorted({row.section for row in rows if row} & set(autograder.sections))
 
 
 def _stamp(document: Document, wanted: Stamp | None = None) -> Stamp | None:
@@ -191,14 +193,14 @@ def _stamp(document: Document, wanted: Stamp | None = None) -> Stamp | None:
     return (fitting or stamps)[0] if stamps else format1.stamp_of(document)
 
 
-def check_stamp(bundle: Bundle, choice: Choice) -> None:
-    variant = bundle.variants[choice.section]
-    if (stamp := _stamp(choice.document, bundle.stamp(choice.section))) is None:
+def check_stamp(autograder: Autograder, choice: Choice) -> None:
+    variant = autograder.variants[choice.section]
+    if (stamp := _stamp(choice.document, autograder.stamp(choice.section))) is None:
         choice.flags[Flag.NO_STAMP] = ""
-    elif stamp.fits(bundle.stamp(choice.section)):
+    elif stamp.fits(autograder.stamp(choice.section)):
         choice.lacking = stamp.lacks(variant.answers)
-        if stamp.questions != bundle.stamp(choice.section).questions:
-            choice.flags |= _archived(bundle, choice.document)
+        if stamp.questions != autograder.stamp(choice.section).questions:
+            choice.flags |= _archived(autograder, choice.document)
     else:
         raise Rejected(
             Status.OTHER_TERM,
@@ -207,40 +209,49 @@ def check_stamp(bundle: Bundle, choice: Choice) -> None:
             f"{variant.name}.ipynb, copy your functions into it, redo the typed answers on its "
             "data, and upload that. If this is the notebook that you were given, tell the course "
             "staff.",
-            _archived(bundle, choice.document),
+            _archived(autograder, choice.document),
         )
 
 
-def _archived(bundle: Bundle, document: Document) -> dict[Flag, str]:
+def _archived(autograder: Autograder, document: Document) -> dict[Flag, str]:
     stamp, name = _stamp(document), document.variant
-    paths = [path for of, text, path in bundle.archived if (of, Stamp.read(text)) == (name, stamp)]
+    paths = [
+        path for of, text, path in autograder.archived if (of, Stamp.read(text)) == (name, stamp)
+    ]
     return {Flag.ARCHIVED: paths[-1]} if paths else {}
 
 
 def check_roster(
-    bundle: Bundle, choice: Choice, submitters: Sequence[Student], members: str
+    autograder: Autograder, choice: Choice, submitters: Sequence[Student], members: str
 ) -> str:
     """Why the group may not hand in this section's notebook; empty if it may.
 
     The group is whoever handed it in, and whoever its list of members certainly names.
     """
-    if not bundle.roster:
+    if not autograder.roster:
         return ""
-    rows = [*map(bundle.roster.find, submitters), *read_members(members, bundle.roster).found]
+    rows = [
+        *map(autograder.roster.find, submitters),
+        *read_members(members, autograder.roster).found,
+    ]
     if not all(rows):
         choice.flags[Flag.NOT_ON_ROSTER] = ""
         return ""
     theirs = sorted({row.section for row in rows if row})
-    if not theirs or choice.section in (*theirs, *bundle.makeup):
+    if not theirs or choice.section in (*theirs, *autograder.makeup):
         return ""
-    own = [f"{bundle.activity}-{section}.ipynb" for section in theirs if section in bundle.variants]
+    own = [
+        f"{autograder.activity}-{section}.ipynb"
+        for section in theirs
+        if section in autograder.variants
+    ]
     mend = "your section has another assignment."
     if own:
         mend = f"your notebook is {' or '.join(own)}: copy your functions into it, redo the typed "
         mend += "answers on its data, and upload it here."
     return (
-        f"This is the notebook {bundle.activity}-{choice.section}, but the roster has neither the "
-        f"uploader nor a listed member in section {choice.section}. If one of your group is in "
+        f"This is the notebook {autograder.activity}-{choice.section}, but the roster has neither "
+        f"the uploader nor a listed member in section {choice.section}. If one of your group is in "
         f"{choice.section}, let them upload it. If not, {mend} If you have changed section, tell "
         "the course staff."
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..checking.packing import PACKED
-from ..checking.stamp import VARIANT_HEADING, VARIANT_LINE
+from ..model.stamp import VARIANT_HEADING, VARIANT_LINE
 from ..sandbox.limits import MB
 from .results import Status, printable
 from .script import split_script
@@ -24,7 +24,7 @@ class Cell:
     source: str
     is_code: bool
     id: str = ""
-    mark: str = ""  # what the build made it for: see writing.py
+    label_kind: str = ""  # what the build made it for: see writing.py
 
 
 @dataclass(frozen=True)
@@ -128,8 +128,8 @@ def _cell(label: str, cell: Any) -> Cell:
     metadata = cell.get("metadata") if isinstance(cell.get("metadata"), dict) else {}
     # Colab's older format keeps a cell's id in its metadata.
     names = cell.get("id") or metadata.get("id"), metadata.get("forestlab")
-    own_id, mark = (printable(name) if isinstance(name, str) else "" for name in names)
-    return Cell(label, _tidy(source), cell.get("cell_type") == "code", own_id, mark)
+    own_id, label_kind = (printable(name) if isinstance(name, str) else "" for name in names)
+    return Cell(label, _tidy(source), cell.get("cell_type") == "code", own_id, label_kind)
 
 
 def _tidy(text: str) -> str:

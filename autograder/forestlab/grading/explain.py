@@ -3,7 +3,7 @@
 import traceback
 
 from ..checking.diagnose import ONLY_THE_EXAMPLES, RAISED, TYPED_IN
-from ..checking.statements import defined_name
+from ..checking.names import defined_name
 from ..checking.verdict import State, Verdict, changed_note, point_to_cause
 from ..sandbox.session import Stop
 from .document import Cell
@@ -17,7 +17,7 @@ FROM_RECEIPT = (
 
 
 def explain(runner: Runner, cells: list[Cell], lacking: list[str], result: Result) -> None:
-    """`lacking` names the questions that the notebook's edition does not have."""
+    """`lacking` names the questions that were added after the notebook was handed out."""
     for name in runner.unsettled():
         verdict = runner.verdicts[name]
         _add_cause(verdict, runner, cells)
@@ -25,7 +25,7 @@ def explain(runner: Runner, cells: list[Cell], lacking: list[str], result: Resul
             verdict.notes.append(f"Its check was green, but what passed fails here: {failed.seen}")
         if name in lacking and verdict.state is not State.FAULT:
             verdict.state, verdict.mistake, verdict.notes = State.NOT_ATTEMPTED, "", []
-            verdict.seen = "your notebook is of an edition that does not have this question."
+            verdict.seen = "your notebook was handed out before this question was added."
             verdict.advice = "The course staff have been told."
     for at, run in sorted(runner.history.runs.items()):
         result.incidents += [Incident(at, step.problem, step.halted) for step in run.problems]
@@ -79,7 +79,7 @@ def _flag(runner: Runner, lacking: list[str], result: Result) -> None:
     result.tracebacks += ["".join(traceback.format_exception(v.error)) for v in faults]
     questions = {
         Flag.CHECK_FAILED: [verdict.question for verdict in faults],
-        Flag.EARLIER_EDITION: lacking,
+        Flag.LACKS_QUESTIONS: lacking,
         Flag.TYPED_IN: [verdict.question for verdict in tried if verdict.mistake == TYPED_IN],
         Flag.HIDDEN_CASE: [v.question for v in tried if v.mistake == ONLY_THE_EXAMPLES],
         Flag.GREEN_BUT_FAILED: [name for name in result.lost if name in runner.failed_receipts],

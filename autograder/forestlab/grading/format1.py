@@ -9,12 +9,13 @@ import zipfile
 from dataclasses import replace
 from typing import Any
 
-from ..checking.describe import preview
-from ..checking.key import Key, Kind, Slot
-from ..checking.stamp import Stamp
-from ..checking.variant import Variant
+from ..checking.comparing.describe import preview
+from ..model.key import Key, Kind, Slot
+from ..model.plan import Plan, PlannedPart, read_mistake
+from ..model.stamp import Stamp
+from ..model.variant import Variant
 from .document import MAX_BYTES, MAX_CELLS, Cell, Document
-from .writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, mark, names_members
+from .writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, label, names_members
 
 _PAYLOAD = re.compile(r'^_packed = "([\w+/=]+)"', re.MULTILINE)
 
@@ -42,6 +43,13 @@ def read_variant(text: bytes) -> Variant:
     wrong = {relabel(label): known for label, known in variant.key.wrong.items()}
     variant.key = _KeyByWording(right, wrong, format=1)
     return variant
+
+
+def plan_of(title: str, variant: Variant) -> Plan:
+    """Makes a plan of one part, as the zip has none. Its key names the known mistakes."""
+    mistakes = [read_mistake(one) for listed in variant.key.wrong.values() for one in listed]
+    part = PlannedPart(title, questions=tuple(variant.answers))
+    return Plan([part], dict.fromkeys(variant.answers, mistakes))
 
 
 def read_handout(fields: dict[str, Any]) -> dict[str, Any]:
@@ -81,12 +89,12 @@ def with_marks(cells: list[Cell], activity: str, prompts: dict[str, str]) -> lis
             bare = line.strip()
             if prompt := next((known for known in prompts if bare.startswith(known)), ""):
                 kind, started = MEMBERS if names_members(prompt) else ANSWER, True
-                line = f"{mark(GIVEN)}{prompt}{mark(kind)}{bare.removeprefix(prompt)}"
+                line = f"{label(GIVEN)}{prompt}{label(kind)}{bare.removeprefix(prompt)}"
             elif started and bare and (bare in prompts.values() or re.match("#+ ", bare)):
-                line = mark(GIVEN)
+                line = label(GIVEN)
             lines.append(line)
         if started and not cell.is_code:
             is_theirs = cell.id and cell.id not in ours
-            cell = replace(cell, source=mark(GIVEN) * (not is_theirs) + "\n".join(lines))
+            cell = replace(cell, source=label(GIVEN) * (not is_theirs) + "\n".join(lines))
         marked.append(cell)
     return marked

@@ -8,22 +8,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..checking.describe import preview
-from ..checking.plain import decode
+from ..checking.comparing.describe import preview
+from ..checking.names import defined_name
 from ..checking.receipts import Receipt
-from ..checking.stamp import STAMP
-from ..checking.statements import defined_name
 from ..checking.verdict import Verdict
+from ..model.plain import decode
+from ..model.stamp import STAMP
+from ..people.roster import Student
 from ..sandbox.launch import Launcher
 from ..sandbox.session import Session
 from . import format1
-from .bundle import Bundle
+from .autograder import Autograder
 from .choose import Choice, check_roster, check_stamp, choose_document, choose_section
 from .explain import FROM_RECEIPT, explain
 from .pasted import pasted_questions
 from .reference import Exported, Reference
 from .results import Flag, Mark, Result, Source, Status, Writing, printable
-from .roster import Student
 from .runner import Runner
 from .upload import Contents, Rejected, read_upload
 from .writing import MAX_TEXT, read_writing
@@ -32,7 +32,7 @@ MAX_VALUES_SHOWN = 30  # of one receipt, as each can be slow to decode
 
 
 def grade(
-    bundle: Bundle,
+    autograder: Autograder,
     upload: Path | Contents,
     launcher: Launcher,
     submitters: Sequence[Student] = (),
@@ -42,7 +42,7 @@ def grade(
     clock_seconds: float = math.inf,
 ) -> Result:
     """A result, whatever the upload. `on_progress` gets it after every verdict."""
-    result, started = blank(bundle), time.monotonic()
+    result, started = blank(autograder), time.monotonic()
 
     def publish() -> None:
         result.seconds = time.monotonic() - started
@@ -51,19 +51,19 @@ def grade(
     publish()
     try:
         contents = read_upload(upload) if isinstance(upload, Path) else upload
-        choice, not_theirs = _read(bundle, contents, submitters, result)
-        variant = bundle.variants[choice.section]
+        choice, not_theirs = _read(autograder, contents, submitters, result)
+        variant = autograder.variants[choice.section]
         if not use_receipts:
             choice.saved.receipts.clear()
         with Session(
-            launcher, variant.data, bundle.preload, bundle.limits, clock_seconds
+            launcher, variant.data, autograder.preload, autograder.limits, clock_seconds
         ) as session:
-            _judge(bundle, choice, session, result, (lambda: None) if not_theirs else publish)
+            _judge(autograder, choice, session, result, (lambda: None) if not_theirs else publish)
         result.status = Status.FAULT if Flag.CHECK_FAILED in result.flags else Status.GRADED
         if not_theirs:  # it was run all the same, so that staff can honour a change of section
-            _withhold(bundle, result, not_theirs)
+            _withhold(autograder, result, not_theirs)
     except Rejected as rejection:
-        result = rejected(bundle, rejection, result.file)
+        result = rejected(autograder, rejection, result.file)
     except Exception:
         result.status, result.flags[Flag.GRADER_FAILED] = Status.FAULT, ""
         result.tracebacks.append(traceback.format_exc())
@@ -72,20 +72,20 @@ def grade(
 
 
 def recall(
-    bundle: Bundle, contents: Contents, submitters: Sequence[Student], exported: Exported
+    autograder: Autograder, contents: Contents, submitters: Sequence[Student], exported: Exported
 ) -> Result | None:
     """The marks that this zip gave on Gradescope, with the rest read from the files. Runs nothing.
 
     The section is checked again, as Gradescope's grader may have seen only the uploader.
     Raises BrokenSeal if the result was changed, or was given to other files.
     """
-    result = blank(bundle)
-    if not (earlier := Reference(bundle, contents).read(exported, result)):
+    result = blank(autograder)
+    if not (earlier := Reference(autograder, contents).read(exported, result)):
         return None
     try:
-        choice, not_theirs = _read(bundle, contents, submitters, result)
+        choice, not_theirs = _read(autograder, contents, submitters, result)
     except Rejected as rejection:
-        return rejected(bundle, rejection, result.file)
+        return rejected(autograder, rejection, result.file)
     except Exception:  # `grade` will report it, for this upload alone
         return None
     if earlier.status not in (Status.GRADED, Status.WRONG_SECTION):
@@ -95,13 +95,13 @@ def recall(
     result.status, result.marks = Status.GRADED, earlier.marks
     for name, mark in result.marks.items():
         receipts = choice.saved.receipts.get(name) if mark.source is Source.RECEIPT else None
-        mark.code = _code(bundle, choice, name, receipts[0] if receipts else None)
+        mark.code = _code(autograder, choice, name, receipts[0] if receipts else None)
         if earlier.status is Status.WRONG_SECTION:  # its rows were left blank
             mark.lines = [f"{mark.state.capitalize()}."]
     of_the_group = Flag.NOT_ON_ROSTER, Flag.OTHER_SECTION
     result.flags |= {flag: text for flag, text in earlier.flags.items() if flag not in of_the_group}
     if not_theirs:
-        _withhold(bundle, result, not_theirs)
+        _withhold(autograder, result, not_theirs)
     elif earlier.status is Status.WRONG_SECTION:
         result.flags[Flag.CLEARED_SINCE] = ""
     else:
@@ -109,48 +109,50 @@ def recall(
     return result
 
 
-def rejected(bundle: Bundle, rejection: Rejected, file: str = "") -> Result:
+def rejected(autograder: Autograder, rejection: Rejected, file: str = "") -> Result:
     flags = {Flag.NOT_GRADED: str(rejection.status), **rejection.flags}
     messages = [str(rejection)]
     return replace(
-        blank(bundle), status=rejection.status, file=file, messages=messages, flags=flags
+        blank(autograder), status=rejection.status, file=file, messages=messages, flags=flags
     )
 
 
-def blank(bundle: Bundle) -> Result:
-    marks = {q.name: Mark(q.name, q.title, q.points) for q in bundle.questions}
+def blank(autograder: Autograder) -> Result:
+    marks = {q.name: Mark(q.name, q.title, q.points) for q in autograder.questions}
     return Result(marks)
 
 
 def _read(
-    bundle: Bundle, contents: Contents, submitters: Sequence[Student], result: Result
+    autograder: Autograder, contents: Contents, submitters: Sequence[Student], result: Result
 ) -> tuple[Choice, str]:
     """Enters all that can be known without running code. Also gives why the section is wrong."""
-    choice = choose_document(bundle, contents)
+    choice = choose_document(autograder, contents)
     result.file = choice.document.name
-    choose_section(bundle, choice, submitters)
-    check_stamp(bundle, choice)
+    choose_section(autograder, choice, submitters)
+    check_stamp(autograder, choice)
     result.section, result.flags, result.trails = choice.section, choice.flags, choice.saved.trails
-    name = bundle.variants[choice.section].name
+    name = autograder.variants[choice.section].name
     result.messages = [f"Graded {result.file} as {name}.", *choice.notes]
-    _read_open_part(bundle, choice, result)
-    return choice, check_roster(bundle, choice, submitters, (result.writing or Writing()).members)
+    _read_open_part(autograder, choice, result)
+    return choice, check_roster(
+        autograder, choice, submitters, (result.writing or Writing()).members
+    )
 
 
-def _withhold(bundle: Bundle, result: Result, why: str) -> None:
+def _withhold(autograder: Autograder, result: Result, why: str) -> None:
     result.flags[Flag.OTHER_SECTION] = f"{result.score:g}"
     result.status, result.messages, result.incidents = Status.WRONG_SECTION, [why], []
-    result.marks, result.withheld = blank(bundle).marks, result.marks
+    result.marks, result.withheld = blank(autograder).marks, result.marks
 
 
-def _code(bundle: Bundle, choice: Choice, question: str, receipt: Receipt | None) -> str:
+def _code(autograder: Autograder, choice: Choice, question: str, receipt: Receipt | None) -> str:
     """The receipt that was judged, or else the saved cells that define the answer."""
-    names = bundle.variants[choice.section].answers[question]
+    names = autograder.variants[choice.section].answers[question]
     if receipt:
         parts = [*receipt.statements, *receipt.modules.values()]
         for name, value in list(receipt.values.items())[:MAX_VALUES_SHOWN]:
             with contextlib.suppress(Exception):  # a value is only shown, and may be forged
-                if name not in bundle.variants[choice.section].given_names():
+                if name not in autograder.variants[choice.section].given_names():
                     parts.append(f"{name} = {preview(decode(value), 10)}")
     else:
         cells = (cell.source for cell in choice.document.cells if cell.is_code)
@@ -158,14 +160,14 @@ def _code(bundle: Bundle, choice: Choice, question: str, receipt: Receipt | None
     return printable("\n\n".join(part.strip() for part in parts)[:MAX_TEXT])
 
 
-def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
-    variant = bundle.variants[choice.section]
+def _read_open_part(autograder: Autograder, choice: Choice, result: Result) -> None:
+    variant = autograder.variants[choice.section]
     if not (variant.has_open_part or variant.lists_members):
         return
-    handout, cells = bundle.handouts[choice.section], choice.document.cells
+    handout, cells = autograder.handouts[choice.section], choice.document.cells
     writing = read_writing(cells, set(handout.code))
     if writing is None and not choice.document.find(STAMP):
-        cells = format1.with_marks(cells, bundle.activity, handout.prompts)
+        cells = format1.with_marks(cells, autograder.activity, handout.prompts)
         writing = read_writing(cells, set(handout.code))
     if variant.has_open_part and not (writing and writing.asked):
         result.flags[Flag.WRITING_NOT_FOUND] = ""
@@ -174,24 +176,28 @@ def _read_open_part(bundle: Bundle, choice: Choice, result: Result) -> None:
 
 
 def _judge(
-    bundle: Bundle, choice: Choice, session: Session, result: Result, publish: Callable[[], None]
+    autograder: Autograder,
+    choice: Choice,
+    session: Session,
+    result: Result,
+    publish: Callable[[], None],
 ) -> None:
     def enter(verdict: Verdict, receipt: Receipt | None) -> None:
         mark = result.marks[verdict.question]
         mark.state, mark.mistake, mark.lines = verdict.state, verdict.mistake, verdict.lines()
         mark.score = verdict.score(runner.questions[verdict.question])
         mark.source = Source.RECEIPT if receipt else Source.CELLS
-        mark.code = _code(bundle, choice, verdict.question, receipt)
+        mark.code = _code(autograder, choice, verdict.question, receipt)
         if receipt and choice.saved.differs(receipt):
             mark.lines.append(FROM_RECEIPT)
         publish()
 
-    runner = Runner(session, bundle.variants[choice.section], bundle.questions, enter)
+    runner = Runner(session, autograder.variants[choice.section], autograder.questions, enter)
     runner.run_receipts(choice.saved.receipts)
     runner.run_cells(choice.document.cells, choice.beside)
     explain(runner, choice.document.cells, choice.lacking, result)
     counted = [receipt for receipt in runner.judged_on.values() if receipt]
-    if pasted := pasted_questions(bundle, choice, counted):
+    if pasted := pasted_questions(autograder, choice, counted):
         result.flags[Flag.PASTED_RECEIPTS] = ", ".join(pasted)
     for name in runner.unsettled():
         enter(runner.verdicts[name], runner.judged_on[name])

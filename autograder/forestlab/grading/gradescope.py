@@ -6,16 +6,16 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from ..people.roster import Student
 from ..sandbox import syscalls
 from ..sandbox.confine import OTHER_USER
 from ..sandbox.launch import Launcher
 from ..sandbox.limits import GRADESCOPE_SECONDS
-from .bundle import Bundle
+from .autograder import Autograder
 from .grade import grade
 from .reference import Reference
 from .render import as_gradescope, as_text, flag_lines
 from .results import Result
-from .roster import Student
 
 ROOT = Path("/autograder")
 FONT_CACHE = Path(sys.prefix).parent / "matplotlib"  # made by setup.sh
@@ -29,12 +29,12 @@ def _launcher() -> Launcher:
 
 
 def run() -> None:
-    bundle = Bundle.read(ROOT / "source")
+    autograder = Autograder.read(ROOT / "source")
     # Gradescope's own time-out goes by the clock, and would replace the marks with a 0.
-    seconds = min(bundle.limits.total_seconds, GRADESCOPE_SECONDS - 60)
+    seconds = min(autograder.limits.total_seconds, GRADESCOPE_SECONDS - 60)
     upload = ROOT / "submission"
-    write = partial(_write, Reference(bundle, upload))
-    _tell_staff(grade(bundle, upload, _launcher(), _submitters(), write, clock_seconds=seconds))
+    write = partial(_write, Reference(autograder, upload))
+    _tell_staff(grade(autograder, upload, _launcher(), _submitters(), write, clock_seconds=seconds))
 
 
 def _submitters() -> list[Student]:
@@ -61,16 +61,18 @@ def _tell_staff(result: Result) -> None:
 
 def prove() -> None:
     """Fails the image's build unless every section's solution gets full marks in it."""
-    bundle = Bundle.read(ROOT / "source")
+    autograder = Autograder.read(ROOT / "source")
     if not syscalls.has_library():
         sys.exit("forestlab: SET-UP FAILED. This image has no libseccomp. Use Ubuntu 22.04.")
-    for variant in bundle.variants.values():
+    for variant in autograder.variants.values():
         solution = ROOT / "source" / "solutions" / f"{variant.name}.ipynb"
         # A receipt's stored results would hide a difference between libraries.
-        result = grade(bundle, solution, _launcher(), use_receipts=False)
+        result = grade(autograder, solution, _launcher(), use_receipts=False)
         score = f"{result.score:g} of {result.possible:g}"
         print(f"forestlab: the {variant.name} solution scores {score}.")
-        Reference(bundle, solution).line(result)  # an image that cannot seal could give no result
+        Reference(autograder, solution).line(
+            result
+        )  # an image that cannot seal could give no result
         if result.lost:
             print(as_text(result))
             _tell_staff(result)

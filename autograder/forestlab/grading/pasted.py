@@ -1,24 +1,24 @@
 """Finds marks that rest on receipts from another notebook. They are flagged, and still count."""
 
 from ..checking.receipts import Receipt, cell_digest
-from .bundle import Bundle
+from .autograder import Autograder
 from .choose import Choice, work_in
 
 
-def pasted_questions(bundle: Bundle, choice: Choice, counted: list[Receipt]) -> list[str]:
+def pasted_questions(autograder: Autograder, choice: Choice, counted: list[Receipt]) -> list[str]:
     """Names the questions, among those that these receipts settled, whose receipt was pasted in."""
     runs: dict[str, list[Receipt]] = {}
     for receipts in choice.saved.receipts.values():
         for receipt in receipts:
             runs.setdefault(receipt.run, []).append(receipt)
     suspects = {receipt.run for receipt in counted}
-    foreign = {run for run in suspects if _is_foreign(bundle, choice, runs[run])}
+    foreign = {run for run in suspects if _is_foreign(autograder, choice, runs[run])}
     return [receipt.question for receipt in counted if receipt.run in foreign]
 
 
-def _is_foreign(bundle: Bundle, choice: Choice, receipts: list[Receipt]) -> bool:
+def _is_foreign(autograder: Autograder, choice: Choice, receipts: list[Receipt]) -> bool:
     """Whether the run that made these receipts was a run of another notebook."""
-    given = set(bundle.handouts[choice.section].code)
+    given = set(autograder.handouts[choice.section].code)
     code = [cell.source for cell in choice.document.cells if cell.is_code]
     own_cells = {cell_digest(source) for source in code if _lines(source) - given}
     if any(own_cells.intersection(receipt.cells) for receipt in receipts):
@@ -32,8 +32,8 @@ def _is_foreign(bundle: Bundle, choice: Choice, receipts: list[Receipt]) -> bool
 
     # The notebook may have forgotten a run of its own. Then it takes more than one edited answer.
     questions = {receipt.question for receipt in receipts}
-    answers = bundle.variants[choice.section].answers
-    filled, _ = work_in(bundle, choice.document)
+    answers = autograder.variants[choice.section].answers
+    filled, _ = work_in(autograder, choice.document)
     all_blank = not any(filled.intersection(answers[question]) for question in questions)
     return all_blank or (bool(lineage.runs) and len(questions) > 1)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..checking.packing import unpack
 from ..checking.verdict import State
-from .bundle import Bundle
+from .autograder import Autograder
 from .results import Flag, Mark, Result, Source, Status
 from .sealing import seal, unseal
 from .upload import Contents, Rejected, read_upload
@@ -46,13 +46,13 @@ class Earlier:
 class Reference:
     """Writes and reads the line for one zip and one upload. No other pair can read it."""
 
-    def __init__(self, bundle: Bundle, upload: Path | Contents) -> None:
-        self.bundle = bundle
-        self.subject = bundle.digest.encode() + _digest_of(upload)
+    def __init__(self, autograder: Autograder, upload: Path | Contents) -> None:
+        self.autograder = autograder
+        self.subject = autograder.digest.encode() + _digest_of(upload)
 
     def line(self, result: Result) -> str:
         """Gives the line, or nothing for a zip of format 1 or 2, which has no secret."""
-        if not self.bundle.secret:
+        if not self.autograder.secret:
             return ""
         marks = (result.withheld or result.marks).values() if result.section else ()
         unusual = {
@@ -66,9 +66,9 @@ class Reference:
             "flags": result.flags,
             "marks": unusual,
         }
-        room = ROOM_FOR_FLAGS + ROOM_FOR_A_MARK * len(self.bundle.questions)
-        sealed = seal(fields, self.bundle.secret, self.subject, room)
-        return f"Reference for staff: {self.bundle.digest} {sealed}"
+        room = ROOM_FOR_FLAGS + ROOM_FOR_A_MARK * len(self.autograder.questions)
+        sealed = seal(fields, self.autograder.secret, self.subject, room)
+        return f"Reference for staff: {self.autograder.digest} {sealed}"
 
     def read(self, exported: Exported, blank: Result) -> Earlier | None:
         """Gives the result, or None if it is another zip's or is not final.
@@ -76,11 +76,11 @@ class Reference:
         Raises BrokenSeal if it was changed, or was given to other files.
         """
         found = LINE.search(exported.output)
-        if not found or found[1] != self.bundle.digest:
+        if not found or found[1] != self.autograder.digest:
             return None
         word = found[2] or ""
-        if self.bundle.secret:
-            fields = unseal(word, self.bundle.secret, self.subject)
+        if self.autograder.secret:
+            fields = unseal(word, self.autograder.secret, self.subject)
         else:
             fields = _read_format_2(word)
         try:

@@ -38,7 +38,7 @@ class Flag(StrEnum):
     MAKEUP = auto()
     ARCHIVED = auto()
     NO_STAMP = auto()
-    EARLIER_EDITION = auto()
+    LACKS_QUESTIONS = "earlier_edition"  # as class folders store it
     TYPED_IN = auto()
     HIDDEN_CASE = auto()
     GREEN_BUT_FAILED = auto()

@@ -7,11 +7,11 @@ from itertools import chain, islice
 from typing import Any
 
 from ..checking.env import Env
-from ..checking.plain import encode
-from ..checking.questions import Question
 from ..checking.receipts import Receipt
-from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict, examine
+from ..model.plain import encode
+from ..model.question import Question
+from ..model.variant import Variant
 from ..sandbox.operations import CELLS, RECEIPT
 from ..sandbox.session import OutOfTime, Remote, Session, Stopped
 from ..sandbox.steps import run_cell

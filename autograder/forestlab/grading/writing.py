@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ..checking.variant import MEMBERS_NAME
+from ..model.variant import MEMBERS_NAME
 from .document import Cell
 from .results import Answer, Writing, printable
 
@@ -20,13 +20,13 @@ GIVEN, ANSWER, MEMBERS = "given", "answer", "members"
 MAX_TEXT, MAX_ANSWERS = 20_000, 50
 ENOUGH_WORDS = 3
 
-MARK = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) ?([0-9a-f]{{8}})? -->")
+LABEL = re.compile(rf"<!-- forestlab: ({GIVEN}|{ANSWER}|{MEMBERS}) ?([0-9a-f]{{8}})? -->")
 _SETS_MEMBERS = re.compile(rf"^\s*{MEMBERS_NAME}\s*=", re.MULTILINE)
 # Chinese and Japanese put no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
-def mark(kind: str, prompt: str = "") -> str:
+def label(kind: str, prompt: str = "") -> str:
     """With a checksum of the prompt's line, since groups also type between it and its mark."""
     checksum = f" {zlib.crc32(prompt.encode()):08x}" if prompt else ""
     return f"<!-- forestlab: {kind}{checksum} -->"
@@ -44,15 +44,17 @@ def read_writing(cells: list[Cell], given_code: Collection[str]) -> Writing | No
     parts: list[_Part] = []
     code: list[str] = []
     for cell in cells:
-        if cell.mark == MEMBERS or (cell.is_code and _SETS_MEMBERS.search(cell.source[:MAX_TEXT])):
+        if cell.label_kind == MEMBERS or (
+            cell.is_code and _SETS_MEMBERS.search(cell.source[:MAX_TEXT])
+        ):
             parts.append(_Part(MEMBERS, texts=[_listed(cell.source[:MAX_TEXT])]))
             continue
         if cell.is_code:
             lines = cell.source.split("\n") if parts else []
             code += [line for line in lines if line.strip() and line.strip() not in given_code]
             continue
-        above, *marked = MARK.split(cell.source)
-        if cell.mark == ANSWER and not (parts and parts[-1].kind == ANSWER):
+        above, *marked = LABEL.split(cell.source)
+        if cell.label_kind == ANSWER and not (parts and parts[-1].kind == ANSWER):
             parts.append(_Part(ANSWER))  # its prompt has been deleted
         # An answer may go on in cells of the group's own. A list of members is its one cell.
         if parts and parts[-1].kind != MEMBERS:

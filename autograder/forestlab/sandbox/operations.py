@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..checking import settings
-from ..checking.plain import decode
 from ..checking.receipts import Rebuilt, Receipt
 from ..checking.workspace import Workspace
+from ..model.plain import decode
 from .shell import Shell
 
 RECEIPT, CELLS = "receipt", "cells"

@@ -9,9 +9,9 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from ..checking.names import altered, names_in
 from ..checking.receipts import GRADERS_PYTHON
 from ..checking.stand_ins import Inert, InertModules, QuietGrader
-from ..checking.statements import altered, names_in
 from ..checking.workspace import Workspace, describe_error, undefined_name
 
 INSTALLERS = ["pip", "conda", "mamba", "uv"]

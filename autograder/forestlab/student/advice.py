@@ -4,10 +4,10 @@ import traceback
 from typing import Any
 
 from ..checking.diagnose import shadow_advice
-from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict
 from ..checking.workspace import shadowed_builtins, undefined_name
-from .origins import Origins
+from ..model.variant import Variant
+from .gathering.origins import Origins
 
 UNRUN = "cells not run"
 RUN_ABOVE = (

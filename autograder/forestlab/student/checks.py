@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..checking import typed
-from ..checking.compare import Comparison
-from ..checking.containers import WrongForm
-from ..checking.describe import preview
+from ..checking.comparing.compare import Comparison
+from ..checking.comparing.containers import WrongForm
+from ..checking.comparing.describe import preview
+from ..checking.comparing.rows import Inputs
 from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose, what_it_gave
 from ..checking.env import MISSING, Env, Failed, Function
-from ..checking.key import Kind, Slot
-from ..checking.plain import decode, encode
-from ..checking.rows import Inputs
+from ..checking.slots import ComparedSlot
+from ..model.key import Kind
+from ..model.plain import decode, encode
 
 
 def expect_call(
@@ -22,19 +23,19 @@ def expect_call(
     tip: str = "",
     tolerance: float = 0,
     ordered: bool | None = None,
-    errors: Sequence[tuple[str, str, str]] = (),
+    errors: Sequence[tuple[str, ...]] = (),
 ) -> None:
     """The student's function gives what the solution's does for these arguments.
 
     `on` names the input where it is too long to show. `tip` is the advice for a failure that no
     known mistake explains. `tolerance` is a difference between numbers that is allowed beyond a
     float's last bits. `ordered` says whether the order of the items counts. `errors` holds a
-    pattern, a name and a hint for each usual error.
+    pattern, a name, a hint and optionally an id for each usual error.
     """
     env = Env.of(env)
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
     terms = _terms(env, tolerance, ordered, args)
-    slot, function = Slot(Kind.CALL, name, args, shown, name, terms), _function(env, name)
+    slot, function = ComparedSlot(Kind.CALL, name, args, shown, name, terms), _function(env, name)
     outcome = function.observe(*args)
     want = decode(env.variant.key.expected(slot, outcome))
     right = not outcome.error and terms.matches(outcome.value, want)
@@ -88,7 +89,7 @@ def expect_result(
     if undrawn := [variable for variable in data if variable not in env.variant.data]:
         raise LookupError(f"`expect_result` names {undrawn[0]!r}, which variant.py does not draw")
     terms = _terms(env, tolerance, ordered, map(env.variant.load, data))
-    slot = Slot(Kind.RESULT, result, function=name, terms=terms)
+    slot = ComparedSlot(Kind.RESULT, result, function=name, terms=terms)
     want = decode(env.variant.key.expected(slot, got))
     if terms.matches(got, want):
         env.results[result] = terms.conform(got, want)
@@ -129,10 +130,16 @@ def section_data(env: Any, *names: str) -> Any:
     return Env.of(env).variant.load(*names)
 
 
-def expect_that(holds: Any, seen: str, advice: str = "", mistake: str = "") -> None:
-    """As `assert`, with what to try, and the name under which the wrap-up counts it."""
+def expect_that(
+    holds: Any, seen: str, advice: str = "", mistake: str = "", *, id: str = ""
+) -> None:
+    """Fails unless `holds` is true, as `assert` does.
+
+    `seen` says what is wrong, and `advice` what to try. The wrap-up shows it under the name
+    `mistake`, and counts it by `id`, which is that name unless one is given.
+    """
     if not holds:
-        raise Failed(seen, advice, mistake)
+        raise Failed(seen, advice, id or mistake)
 
 
 def _filled(env: Env, name: str) -> Any:

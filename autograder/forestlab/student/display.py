@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.display import DisplayHandle, display
 
-from ..checking.markup import as_html
+from ..checking.code_spans import as_html
 from ..checking.verdict import State, Verdict
 
 GREY, BLUE, STOP = "#8a8a8a", "#0072b2", "#d55e00"

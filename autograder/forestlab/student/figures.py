@@ -6,9 +6,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..checking.compare import conform, matches
-from ..checking.describe import preview
-from ..checking.plain import decode, encode
+from ..checking.comparing.compare import conform, matches
+from ..checking.comparing.describe import preview
+from ..model.plain import decode, encode
 from .display import BLUE, show_box, show_picture
 
 if TYPE_CHECKING:

@@ -7,20 +7,20 @@ from typing import Any
 from IPython.utils.capture import capture_output
 
 from ..checking import settings
-from ..checking.describe import preview
+from ..checking.comparing.describe import preview
 from ..checking.env import Env, Failed
-from ..checking.plain import encode
-from ..checking.questions import Question
 from ..checking.trail import Guess, Try
 from ..checking.typed import read_choice, read_number
-from ..checking.variant import MEMBERS_NAME, Variant
 from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
 from ..checking.workspace import Workspace
+from ..model.plain import encode
+from ..model.question import Question
+from ..model.variant import MEMBERS_NAME, Variant
 from . import advice
 from .display import BLUE, STYLES, show_box, show_verdict
-from .gather import Gatherer
-from .ledger import Ledger
-from .origins import Origins
+from .gathering.gather import Gatherer
+from .gathering.origins import Origins
+from .keeping.ledger import Ledger
 from .proof import Proof, refusal
 from .summary import Standing, is_complete, score_lines
 from .watchdog import Watched

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
+from ..checking.names import defined_name
 from ..checking.receipts import WORKER_MEMORY
-from ..checking.statements import defined_name
-from ..checking.variant import Variant
 from ..checking.workspace import undefined_name
+from ..model.variant import Variant
 from .watchdog import Stopped, Watchdog, frames_within
 
 # An answer's cell gets more than the grader gives a cell, as this computer may be slower.

@@ -11,17 +11,17 @@ from typing import Any
 
 from IPython import get_ipython
 
-from ..checking.plain import digest
 from ..checking.questions import read_question
-from ..checking.stamp import STAMP, VARIANT_HEADING, Stamp
-from ..checking.variant import Variant
+from ..model.plain import digest
+from ..model.stamp import STAMP, VARIANT_HEADING, Stamp
+from ..model.variant import Variant
 from .display import STOP, StandingBox, show_box
 from .figures import Figures
 from .grader import Grader
-from .journal import Entry, Journal
-from .ledger import Ledger
+from .keeping.journal import Entry, Journal
+from .keeping.ledger import Ledger
+from .keeping.own_file import Editor, OwnFile
 from .mishaps import Mishaps
-from .own_file import Editor, OwnFile
 
 OTTER = "otter-grader==7.0.0"
 # With its dependencies, otter would replace some of Colab's libraries and fetch a browser driver.

@@ -13,11 +13,11 @@ from IPython.utils.capture import capture_output
 
 from ..checking import settings
 from ..checking.env import Env, Halted
-from ..checking.questions import Question
 from ..checking.receipts import WORKER_MEMORY, Rebuilt, Receipt
-from ..checking.variant import Variant
 from ..checking.verdict import State, Verdict, examine
 from ..checking.workspace import quietly
+from ..model.question import Question
+from ..model.variant import Variant
 from .guard import Guard
 from .watchdog import WAITING, Watched
 

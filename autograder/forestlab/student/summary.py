@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..checking.questions import Question
 from ..checking.verdict import State, Verdict
+from ..model.question import Question
 from . import advice
 from .display import STYLES
 

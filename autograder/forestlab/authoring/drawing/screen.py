@@ -1,0 +1,172 @@
+"""Tries seeds for one data set of one section, until every lesson shows."""
+
+import hashlib
+import json
+import re
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from ...errors import UserError
+from ...model.plain import MAX_VALUES, digest, encode, is_whole
+from ...model.source_file import shown
+from ..draws import Draw
+from ..reading.blame import blame, run_script
+from ..reading.source import Source
+from .lock import LOCK, Entry
+from .solution import Computed, Line, lines_of
+
+TABLES = "tables"  # the draw of what is loaded straight from data/
+
+
+@dataclass(frozen=True)
+class Search:
+    source: Source
+    data_folders: list[Path]
+    course: str
+    section: str
+    draw: str
+    tables: tuple[str, ...] = ()
+    locked: Entry | None = None
+    after: int = 0  # how many candidates have been tried already
+    taken: frozenset[tuple[str, str]] = frozenset()  # the other sections' distinct values
+
+    @property
+    def folder(self) -> Path:
+        return self.source.file.folder
+
+    @cached_property
+    def kind(self) -> type[Draw]:
+        """The class that draws the data."""
+        return _tables(self.tables) if self.tables else draws_of(self.folder)[self.draw]
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return lines_of(self.source)
+
+    def with_seed(self, seed: int) -> Draw:
+        return self.kind(seed, self.data_folders, self._lines)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    entry: Entry
+    data: dict[str, Any]  # encoded
+    facts: dict[str, str]
+    lessons: list[str]
+    computed: Computed
+
+
+def draws_of(folder: Path) -> dict[str, type[Draw]]:
+    path = folder / "variant.py"
+    if not path.exists():
+        return {}
+    classes = {
+        name.casefold(): item
+        for name, item in run_script(path).items()
+        if isinstance(item, type) and issubclass(item, Draw) and item is not Draw and name[0] != "_"
+    }
+    if not classes:
+        raise UserError(f"{shown(path)}, line 1: define a subclass of Draw, with a draw method.")
+    return classes
+
+
+def _tables(names: tuple[str, ...]) -> type[Draw]:
+    class Tables(Draw):
+        def draw(self) -> dict[str, Any]:
+            return {name: self.table(f"{name}.csv") for name in names}
+
+    return Tables
+
+
+def screen(search: Search) -> Drawn:
+    with blame(search.folder / "variant.py"), threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return _confirm(search, search.locked) if search.locked else _search(search)
+
+
+def _search(search: Search) -> Drawn:
+    kind = search.kind
+    failures: Counter[str] = Counter()
+    for tried in range(search.after + 1, kind.tries + 1):
+        names = f"{search.course}/{search.folder.name}/{search.section}/{search.draw}/{tried}"
+        seed = int.from_bytes(hashlib.sha256(names.encode()).digest()[:4]) % 1_000_000
+        draw = search.with_seed(seed)
+        if not (failed := _failed_lesson(draw)):
+            found = drawn_from(draw, tried)
+            shared = sorted(search.taken & found.entry.distinct.items())
+            if not shared:
+                return found
+            failed = f"sections differ in: {shared[0][0]}"
+        failures[failed] += 1
+    # The last lesson reached is the one that no seed got past.
+    order = [vars(method)["claim"] for method in kind.lessons()]
+    claim = max(failures, key=lambda c: order.index(c) if c in order else len(order), default="")
+    raise UserError(
+        f"{shown(search.folder / 'variant.py')}: none of {kind.tries} seeds gives section "
+        f'{search.section} {kind.__name__} data that shows "{claim or "a difference"}". '
+        "Loosen that lesson and the text that claims it, change how the data is drawn, or raise "
+        "the class's `tries`."
+    )
+
+
+def _confirm(search: Search, locked: Entry) -> Drawn:
+    draw = search.with_seed(locked.seed)
+    found = drawn_from(draw, locked.tried)
+    changed = [name for name, now in found.entry.data.items() if locked.data.get(name, now) != now]
+    if changed:
+        problem = f"now gives another {changed[0]}"
+    elif failed := _failed_lesson(draw):
+        problem = f'no longer shows "{failed}"'
+    else:
+        return found
+    name = search.folder.name
+    raise UserError(
+        f"The locked seed of {name}-{search.section} {problem}, and students may hold that "
+        f"notebook. Undo the change to variant.py or the data. Or, if nobody holds it, delete the "
+        f"[seeds.{name}.{search.section}.{search.draw}] tables from {LOCK} to draw again."
+    )
+
+
+def _failed_lesson(draw: Draw) -> str:
+    return next((vars(method)["claim"] for method in draw.lessons() if not method(draw)), "")
+
+
+def drawn_from(draw: Draw, tried: int) -> Drawn:
+    values = vars(draw.data)
+    data = {name: encode(value) for name, value in values.items()}
+    for name, encoded in data.items():
+        if not is_whole(encoded):
+            raise UserError(f"variant.py: {type(draw).__name__} draws {_unfit(name, values[name])}")
+    entry = Entry(
+        seed=draw.seed,
+        tried=tried,
+        data={name: digest(encoded) for name, encoded in data.items()},
+        distinct={name: digest(encode(value)) for name, value in draw.distinct().items()},
+    )
+    quotable = {
+        name: value for name, value in values.items() if isinstance(value, int | float | str | list)
+    }
+    facts = {name: str(value) for name, value in (quotable | draw.facts()).items()}
+    return Drawn(
+        entry, data, facts, [vars(method)["claim"] for method in draw.lessons()], draw.computed
+    )
+
+
+def _unfit(name: str, value: Any) -> str:
+    """What it is in a variable that cannot travel, and what to use instead."""
+    parts = value.items() if isinstance(value, pd.DataFrame | dict) else ()
+    for label, part in parts:
+        if not is_whole(encode(part)):
+            return _unfit(f"{name}[{label!r}]", part)
+    kind = re.findall(r'"opaque": "([^"]*)"', json.dumps(encode(value)))[0]
+    instead = "Give numbers, text, dates or categories, or lists, arrays or tables of those."
+    if "too large" in kind:
+        return f"{name}, which is too large to travel. Keep it under {MAX_VALUES:,} values."
+    return f"{name}, which holds a {kind}, and that cannot travel in a notebook. {instead}"

@@ -1,0 +1,1 @@
+"""The third stage of a build: it records each key, and proves that the checks are sound."""

@@ -1,0 +1,87 @@
+"""Makes a section's `Variant` as far as the assignment alone tells it, with its key still empty."""
+
+import ast
+import re
+import sys
+from typing import Any
+
+from ...checking.names import names_in
+from ...checking.receipts import LIBRARIES
+from ...model.assignment import REQUIREMENTS, Assignment
+from ...model.cell import CellKind
+from ...model.key import Key
+from ...model.variant import Variant
+from ...sandbox.limits import TimeLimits
+from ..reading.answers import marked_names, skeletons_in
+from ..reading.code_cells import parse
+
+
+def blank_variant(
+    assignment: Assignment, section: str, data: dict[str, Any], key: Key, limits: TimeLimits
+) -> Variant:
+    """Gives the variant that recording then fills in."""
+    cells = {question: assignment.answer_cell(question) for question in assignment.questions}
+    return Variant(
+        name=f"{assignment.name}-{section}",
+        section=section,
+        data=data,
+        key=key,
+        answers={question: marked_names(cell) for question, cell in cells.items()},
+        results={},
+        skeletons={
+            name: lines for one in cells.values() for name, lines in skeletons_in(one).items()
+        },
+        has_open_part=assignment.has_open_part,
+        prepared=_prepared(assignment),
+        lists_members=assignment.lists_members,
+        offers=_offers(assignment),
+        libraries=_libraries(assignment),
+        cell_seconds=limits.cell_seconds,
+        total_seconds=limits.total_seconds,
+    )
+
+
+def _prepared(assignment: Assignment) -> dict[str, list[str]]:
+    """Gives each question the names that the given cells since the last answer are sure to set.
+
+    Those of a loop, or under `if grader.ready`, are not sure.
+    """
+    prepared: dict[str, list[str]] = {}
+    names: list[str] = []
+    for cell in assignment.graded_cells:
+        if cell.kind is CellKind.ANSWER:
+            prepared[cell.question], names = names, []
+        elif cell.is_code and not cell.solutions:
+            body = parse(cell.student).body
+            sure = [node for node in body if not isinstance(node, ast.If | ast.For)]
+            names += sorted(names_in(*sure).binds)
+    return prepared
+
+
+def _offers(assignment: Assignment) -> dict[str, str]:
+    """Gives each question the figure to offer a group that is stuck on it.
+
+    That is the first figure that waits for it, or else the latest one above it in its part.
+    """
+    waiting_for: dict[str, str] = {}
+    above: dict[str, str] = {}
+    latest = ""
+    for cell in assignment.cells:
+        if any(heading.number is not None for heading in cell.prose.headings):
+            latest = ""
+        for figure in assignment.figures_in(cell):
+            if figure.questions and figure.variables:
+                latest = figure.name
+                for question in figure.questions:
+                    waiting_for.setdefault(question, figure.name)
+        if cell.kind is CellKind.CHECK and latest:
+            above[cell.question] = latest
+    return above | waiting_for
+
+
+def _libraries(assignment: Assignment) -> list[str]:
+    """Lists those that requirements.txt names or the cells import, and the image lacks."""
+    lines = assignment.files[REQUIREMENTS].casefold().replace("-", "_").splitlines()
+    named = {found[0] for line in lines if (found := re.match(r"[a-z]\w*", line.strip()))}
+    imported = {module.partition(".")[0] for module in assignment.imports}
+    return sorted((named | imported) - LIBRARIES - sys.stdlib_module_names)

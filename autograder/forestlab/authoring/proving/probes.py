@@ -1,0 +1,88 @@
+"""Tries each case on answers of the wrong kind, so that no student is the first to."""
+
+import ast
+import traceback
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...checking.comparing.describe import preview
+from ...checking.env import Env, Function
+from ...checking.verdict import WRONG_KIND
+from ...checking.workspace import Workspace
+from ...errors import UserError
+from ...model.assignment import Assignment
+from ...model.plain import decode, encode
+from ...model.question import Question
+from ...model.source_file import shown
+from ...model.variant import Variant
+from ..reading.otter_files import EXPECT
+
+ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
+# Almost any `assert` raises for these, so they are no reason to advise the author.
+ODD_CONTAINERS = [np.arange(3), np.eye(2), pd.Series([1, 2]), pd.DataFrame({"a": [1, 2]}), object()]
+ODD_CONTAINERS += [kind([np.arange(3)] * count) for kind in (list, tuple) for count in (2, 3)]
+
+
+def probe_cases(
+    assignment: Assignment, question: Question, solved: Env
+) -> tuple[list[str], list[str]]:
+    """Finds the cases that raise as Python does for a value of the wrong kind.
+
+    Gives their names, and notes for the author. Any other kind of error stops the build.
+    """
+    tree = ast.parse(question.test_file)
+    fragile, notes = [], []
+    for case in (case for case in question.cases if not _only_expects(case, tree)):
+        values, name = [*ODD_VALUES, *ODD_CONTAINERS], case.test_func.__name__
+        errors = [_fault(case, question, solved, value) for value in values]
+        for error, value in zip(errors, values, strict=True):
+            if error and not isinstance(error, WRONG_KIND):
+                raise UserError(
+                    f"{where_raised(assignment, question.name, error)}: for an answer of "
+                    f"{preview(decode(encode(value)))} the check fails with "
+                    f"{type(error).__name__}: {error}. A student would be told only that the check "
+                    "itself failed. Mend that line."
+                )
+        if any(errors):
+            fragile.append(f"{question.name}/{name}")
+        if any(errors[: len(ODD_VALUES)]):
+            notes.append(
+                f"{shown(assignment.test_path(question.name))}: `{name}` raises an error for an "
+                "answer of another kind, so such a student is told only that. Use an `assert` to "
+                "say more."
+            )
+    return fragile, notes
+
+
+def _only_expects(case: Any, tree: ast.Module) -> bool:
+    """Whether it sees an answer only through our `expect_` functions, which take any value."""
+    for function in tree.body:
+        if isinstance(function, ast.FunctionDef) and function.name == case.test_func.__name__:
+            nodes = list(ast.walk(function))
+            uses = sum(isinstance(node, ast.Name) and node.id == "env" for node in nodes)
+            ours = sum(isinstance(node, ast.Name) and node.id in EXPECT for node in nodes)
+            return ast.unparse(function.args) == "env" and uses == ours
+    return False
+
+
+def where_raised(assignment: Assignment, question: str, error: BaseException) -> str:
+    path, frames = assignment.test_path(question), traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno or 1 for frame in frames if frame.filename == str(path)]
+    return f"{shown(path)}, line {(lines or [1])[-1]}"
+
+
+def _fault(case: Any, question: Question, solved: Env, value: Any) -> Exception | None:
+    variant: Variant = solved.variant
+    names = dict(solved.asked)
+    for name in variant.own_names(question.name):
+        is_function = isinstance(names.get(name), Function)
+        names[name] = (lambda *args, **kwargs: value) if is_function else value
+    try:
+        case.call_func(Env(Workspace(names, variant.data), variant, case.hidden))
+    except AssertionError:
+        pass
+    except Exception as error:
+        return error
+    return None

@@ -1,0 +1,54 @@
+"""A key that fills itself in, from what the solution gives as its checks run."""
+
+import inspect
+import traceback
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...checking.comparing.floats import steady
+from ...checking.env import Failed, Outcome
+from ...checking.slots import ComparedSlot
+from ...checking.typed import Typed
+from ...model.key import Key, Slot
+from ...model.plain import decode, encode, is_whole
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One comparison that a test file made of a function's result."""
+
+    slot: ComparedSlot
+    value: Any  # the solution's
+    lines: dict[str, int]  # by file name: the last line in it that led to the comparison
+
+    @property
+    def what(self) -> str:
+        return self.slot.shown or f"`{self.slot.name}`"
+
+
+@dataclass
+class Recorder(Key):
+    typed: dict[str, float | str] = field(default_factory=dict)
+    tolerances: dict[str, float] = field(default_factory=dict)
+    compared: list[Compared] = field(default_factory=list)
+
+    def expected(self, slot: Slot, observed: Any) -> Any:
+        if isinstance(observed, Typed):
+            self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
+            return self.right.setdefault(self.id_of(slot), observed.digest)
+        assert isinstance(slot, ComparedSlot)
+        value = observed.value if isinstance(observed, Outcome) else observed
+        stack = traceback.walk_stack(inspect.currentframe())
+        lines = {frame.f_code.co_filename: line for frame, line in reversed(list(stack))}
+        compared = Compared(slot, value, lines)
+        if isinstance(observed, Outcome) and observed.error:
+            raise Failed(f"{compared.what} stopped with {observed.error}.")
+        encoded = steady(encode(value))
+        if value is None or not is_whole(encoded):
+            mend = "Give numbers, text, lists, arrays or tables."
+            raise Failed(f"{compared.what} is not plain data. {mend}")
+        if not slot.terms.matches(value, decode(self.right.setdefault(self.id_of(slot), encoded))):
+            mend = "Seed it, or rename one."
+            raise Failed(f"{compared.what} is checked twice, with two values. {mend}")
+        self.compared.append(compared)
+        return encoded

@@ -1,0 +1,156 @@
+"""Reads the cells of activity.py or activity.ipynb, each as students get it and as it is solved.
+
+It needs none of the activity's other files, so that an author can draw data before any test exists.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+
+from ...errors import UserError
+from ...model.cell import Cell, CellKind
+from ...model.source_file import SourceFile, shown
+from . import author_only, foreign_marks, markers, open_part
+from .code_cells import parse, read_code
+from .course import SOURCES
+from .prose import with_prose
+from .text import read_text
+
+PREVIEW = re.compile(r"^(from|import) forestlab\.authoring\.preview\b", re.MULTILINE)
+OPEN_TAG, FOLDED_TAG, UNGRADED_TAG = "open", "folded", "ungraded"
+
+
+@dataclass(frozen=True)
+class Source:
+    """An activity's cells. Its answers are not paired with their checks yet."""
+
+    file: SourceFile
+    cells: tuple[Cell, ...]
+
+    @property
+    def loaded(self) -> list[str]:
+        """The names that its cells ask `grader.load` for."""
+        return sorted({name for cell in self.cells for name in cell.code.loads})
+
+
+def read_source(folder: Path) -> Source:
+    """Reads an activity's source. A pair of files that jupytext keeps in step is one source."""
+    first, *others = (_read(folder / name) for name in SOURCES if (folder / name).exists())
+    for other in others:
+        if [cell.solution for cell in other.cells] != [cell.solution for cell in first.cells]:
+            raise UserError(
+                f"{shown(folder)} has both {' and '.join(SOURCES)}, and they differ. Keep the one "
+                "that you mean, and move the other away."
+            )
+    return first
+
+
+def _read(path: Path) -> Source:
+    numbered = list(_numbered_cells(path))
+    starts = tuple(line for line, _ in numbered) if path.suffix == ".ipynb" else ()
+    file = SourceFile(path, starts)
+    cells: list[Cell] = []
+    is_open = False
+    for line, written in numbered:
+        line += len(written.source) - len(written.source.lstrip("\n"))
+        if written.cell_type == "raw":
+            foreign_marks.check_raw(written.source.strip("\n"), file.where, line)
+        if _is_left_out(written):
+            continue
+        tags = author_only.tags_of(written)
+        is_open = is_open or OPEN_TAG in tags
+        text = _with_pictures(written).strip("\n")
+        cell = _in_both_forms(written, text, line, is_open, file)
+        if cell.is_code:
+            cells.append(_as_code(cell, text, tags, file))
+        elif is_open:
+            open_part.add_markdown(cells, cell, text, tags)
+        else:
+            cells.append(with_prose(cell))
+    return Source(file, tuple(cells))
+
+
+def _numbered_cells(path: Path) -> Iterator[tuple[int, NotebookNode]]:
+    """Yields each cell of the file, with the number of its first line."""
+    text, is_notebook = read_text(path), path.suffix == ".ipynb"
+    try:
+        cells = jupytext.reads(text, fmt="ipynb" if is_notebook else "py:percent").cells
+    except Exception as error:  # nbformat has a different error for each kind of damage
+        raise UserError(
+            f"{shown(path)} cannot be read as a notebook: {str(error)[:200]}. Open it in "
+            "Jupyter and save it again, or restore it."
+        ) from None
+    lines, last_line = text.split("\n"), 0
+    for cell in cells:
+        line = last_line + 1 if is_notebook else _first_line_of(cell, lines, last_line)
+        last_line = line + cell.source.count("\n")
+        yield line, cell
+
+
+def _first_line_of(cell: NotebookNode, lines: list[str], below: int) -> int:
+    """Finds a cell in its script, below the last one, since jupytext keeps no line numbers."""
+    first = cell.source.split("\n")[0].strip()
+    for number, line in enumerate(lines[below:], below + 1):
+        if first in (line.strip(), line[2:].strip()):  # Markdown stands behind `# `
+            return number
+    return below + 1
+
+
+def _is_left_out(cell: NotebookNode) -> bool:
+    is_preview = cell.cell_type == "code" and bool(PREVIEW.search(cell.source))
+    return is_preview or not cell.source.strip() or author_only.is_author_only(cell)
+
+
+def _with_pictures(cell: NotebookNode) -> str:
+    """Puts each pasted picture into the cell's text, as Colab shows no attachments."""
+    text: str = cell.source
+    for name, forms in cell.get("attachments", {}).items():
+        for kind, content in forms.items():
+            text = text.replace(f"attachment:{name}", f"data:{kind};base64,{content.strip()}")
+    return text
+
+
+def _in_both_forms(
+    written: NotebookNode, text: str, line: int, is_open: bool, file: SourceFile
+) -> Cell:
+    """Applies a cell's solution markers, and stops at any that would let a solution out."""
+    is_code = written.cell_type == "code"
+    solutions = markers.solutions_in(text, is_code, file.where, line)
+    foreign_marks.check_cell(written, bool(solutions), file.where(line))
+    kind = CellKind.GIVEN if is_code else CellKind.TEXT
+    student, solution = markers.for_students(text, is_code), markers.filled_in(text, is_code)
+    return Cell(kind, line, student, solution, solutions, is_open=is_open)
+
+
+def _as_code(cell: Cell, text: str, tags: list[str], file: SourceFile) -> Cell:
+    """Reads a code cell's code, and from that its kind. `text` still has the markers."""
+    if error := _syntax_error(text):
+        where = file.where(cell.line + (error.lineno or 1) - 1)
+        raise UserError(f"{where}: {error.msg}. Mend the code.")
+    if error := _syntax_error(cell.student):
+        where = file.where(cell.line + (error.lineno or 1) - 1)
+        raise UserError(
+            f"{where}: without its solution this cell is not Python ({error.msg}). For an answer "
+            "of several lines, use `# BEGIN SOLUTION` and `# END SOLUTION`."
+        )
+    code = read_code(cell.solution)
+    if code.checks:
+        kind = CellKind.CHECK
+    elif code.guesses or UNGRADED_TAG in tags or (cell.is_open and cell.solutions):
+        kind = CellKind.UNGRADED
+    else:
+        kind = CellKind.ANSWER if cell.solutions else CellKind.GIVEN
+    is_folded = FOLDED_TAG in tags and not cell.solutions
+    return replace(cell, kind=kind, code=code, is_folded=is_folded)
+
+
+def _syntax_error(code: str) -> SyntaxError | None:
+    try:
+        parse(code)
+    except SyntaxError as error:
+        return error
+    return None

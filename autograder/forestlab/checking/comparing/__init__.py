@@ -1,0 +1,1 @@
+"""Decides whether an answer equals the key's, and puts a difference into words."""

@@ -1,0 +1,141 @@
+"""What an autograder zip holds: the checks, and each section's data and key."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..checking.env import VARIANTS_FOLDER
+from ..checking.questions import read_question
+from ..errors import UserError
+from ..model.plan import Plan
+from ..model.question import Question
+from ..model.stamp import Stamp
+from ..model.variant import Variant
+from ..people.roster import Roster, Student
+from ..sandbox.limits import TimeLimits
+from . import format1
+
+FORMAT = 3
+FIRST_WITH_SECRET = 3
+MANIFEST = "forestlab.json"
+VARIANTS = f"files/{VARIANTS_FOLDER}"  # stock otter copies files/ beside the notebook
+PLANS = "plans"
+SECRETS = "secrets"  # one for each section; not under files/, where a notebook could read it
+LONGEST_LINE = 2000  # of a handout's code, but for the packed line of its set-up cell
+READ = [MANIFEST, "tests/*.py", f"{VARIANTS}/*.json", f"{PLANS}/*.json", f"{SECRETS}/*"]
+READ += ["forestlab/*/*.py", "forestlab/*/*/*.py", "*requirements.txt"]  # for the digest alone
+
+
+@dataclass(frozen=True)
+class Handout:
+    code: list[str]  # the blank notebook's lines, by which a student's own code is told from ours
+    prompts: dict[str, str]  # for notebooks of format 1, which do not mark theirs
+    solved: list[str] = field(default_factory=list)  # the lines that the solution adds to `code`
+
+
+@dataclass(frozen=True)
+class Autograder:
+    activity: str
+    title: str
+    questions: list[Question]
+    variants: dict[str, Variant]  # by section
+    handouts: dict[str, Handout]  # by section
+    limits: TimeLimits
+    preload: list[str]  # the modules that the solution imports
+    roster: Roster
+    digest: str  # of the secret and all that decides a mark; the same for the zip unpacked
+    plans: dict[str, Plan]  # by section, for the wrap-up
+    makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
+    archived: list[list[str]]  # archived variants: each one's name, its stamp and its zip's path
+    secret: bytes = field(repr=False)  # seals results; a zip of format 1 or 2 has none
+    _stamps: dict[str, Stamp] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def sections(self) -> list[str]:
+        return [section for section in self.variants if section not in self.makeup]
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)
+
+    def stamp(self, section: str) -> Stamp:
+        if section not in self._stamps:  # it digests all the data, and every upload asks for it
+            variant = self.variants[section]
+            self._stamps[section] = Stamp.of(variant.data, variant.answers)
+        return self._stamps[section]
+
+    @classmethod
+    def read(cls, path: Path) -> "Autograder":
+        """From the zip, or from the folder into which Gradescope has unpacked it."""
+        try:
+            files = _contents(path)
+            manifest = json.loads(files[MANIFEST])
+            has_secret = FIRST_WITH_SECRET <= manifest["format"] <= FORMAT
+            secret = _secret(files, manifest) if has_secret else b""
+        except FileNotFoundError:
+            raise UserError(f"{path} does not exist. `forestlab build` writes it.") from None
+        except (OSError, zipfile.BadZipFile, KeyError, ValueError):
+            raise UserError(
+                f"{path} is not a forestlab autograder. "
+                "Give the private/<activity>-<section>/autograder.zip that the build wrote."
+            ) from None
+        if manifest["format"] > FORMAT:
+            raise UserError(f"{path} was written by a later release. Upgrade forestlab.")
+        activity, sections = manifest["activity"], manifest["handouts"]
+        read_variant: Callable[[bytes], Variant] = Variant.from_json
+        if manifest["format"] == 1:
+            read_variant = format1.read_variant
+            sections = {name: format1.read_handout(fields) for name, fields in sections.items()}
+        tests = [f"tests/{name}.py" for name in manifest["questions"]]
+        digest = hashlib.sha256()
+        for name in sorted(name for name in files if not name.startswith(PLANS)):
+            digest.update(name.encode() + hashlib.sha256(files[name]).digest())
+        questions = [read_question(files[test].decode(), test) for test in tests]
+        variants = {
+            section: read_variant(files[f"{VARIANTS}/{activity}-{section}.json"])
+            for section in sections
+        }
+        plans = {
+            section: Plan.from_json(stored)
+            if (stored := files.get(f"{PLANS}/{section}.json"))
+            else format1.plan_of(manifest["title"], variant)
+            for section, variant in variants.items()
+        }
+        return cls(
+            activity=activity,
+            title=manifest["title"],
+            questions=questions,
+            variants=variants,
+            handouts={section: Handout(**fields) for section, fields in sections.items()},
+            limits=TimeLimits(**manifest["limits"]),
+            preload=manifest["preload"],
+            roster=Roster(Student(**fields) for fields in manifest["roster"]),
+            digest=digest.hexdigest()[:12],
+            plans=plans,
+            makeup=manifest.get("makeup", []),
+            archived=manifest.get("archived", []),
+            secret=secret,
+        )
+
+
+def _secret(files: dict[str, bytes], manifest: dict[str, Any]) -> bytes:
+    """Makes one key of the secrets of all the sections that the zip grades."""
+    names = (f"{SECRETS}/{manifest['activity']}-{section}" for section in manifest["handouts"])
+    return hashlib.sha256(b"".join(files[name] for name in names)).digest()
+
+
+def _contents(path: Path) -> dict[str, bytes]:
+    if path.is_dir():
+        files = (file for pattern in READ for file in path.glob(pattern))
+        return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
+    with zipfile.ZipFile(path) as archive:
+        archive.getinfo(MANIFEST)  # before unpacking what may be a whole class's uploads
+        return {
+            name: archive.read(name)
+            for name in archive.namelist()
+            if any(PurePosixPath("/", name).match(f"/{pattern}") for pattern in READ)
+        }

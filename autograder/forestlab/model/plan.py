@@ -1,0 +1,69 @@
+"""An assignment's stored form, which a zip holds for the wrap-up and the answer sheet reads too.
+
+It has the parts, predictions and mistakes, and what each came to on one section's data.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from .assignment import Part, Prediction
+from .question import KnownMistake
+
+
+@dataclass(frozen=True)
+class PlannedPrediction(Prediction):
+    result: str = ""  # what happened, to set beside a group's guess
+
+
+@dataclass(frozen=True)
+class PlannedPart(Part):
+    predictions: tuple[PlannedPrediction, ...] = ()
+    takeaways: tuple[str, ...] = ()  # the conclusions under its figures
+    asks: tuple[str, ...] = ()  # questions for staff to put to the room
+
+
+@dataclass(frozen=True)
+class PlannedMistake(KnownMistake):
+    example: str = ""  # what a check says of the author's own wrong attempt
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The parts that ask or conclude anything, and each question's known mistakes."""
+
+    parts: list[PlannedPart]
+    mistakes: dict[str, list[PlannedMistake]]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Plan":
+        fields = json.loads(text)
+        mistakes = {
+            question: [read_mistake(mistake) for mistake in listed]
+            for question, listed in fields["mistakes"].items()
+        }
+        return cls([_read_part(part) for part in fields["parts"]], mistakes)
+
+
+def read_mistake(fields: dict[str, Any]) -> PlannedMistake:
+    """Reads a mistake from a plan or a key. In formats 1 and 2 its name is its id."""
+    name = fields["name"]
+    return PlannedMistake(fields.get("id", name), name, fields["hint"], fields.get("example", ""))
+
+
+def _read_part(fields: dict[str, Any]) -> PlannedPart:
+    predictions = tuple(
+        PlannedPrediction(one["name"], one["prompt"], tuple(one["options"]), one["result"])
+        for one in fields["predictions"]
+    )
+    return PlannedPart(
+        title=fields["title"],
+        minutes=fields["minutes"],
+        questions=tuple(fields["questions"]),
+        predictions=predictions,
+        takeaways=tuple(fields["takeaways"]),
+        asks=tuple(fields["asks"]),
+    )

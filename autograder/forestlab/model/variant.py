@@ -1,0 +1,74 @@
+"""What one section has of an assignment: its data, and the key that its checks compare with."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from .key import Key
+from .plain import decode
+
+MEMBERS_NAME = "group_members"  # the variable in which a group lists itself
+
+
+@dataclass
+class Variant:
+    name: str  # such as "trees-A1"
+    section: str
+    data: dict[str, Any]  # encoded, so that every reader gets a copy of its own
+    key: Key
+    answers: dict[str, list[str]]  # for each question, in order: the names that a student fills in
+    results: dict[str, list[str]]  # and the names that given code computes from them
+    skeletons: dict[str, list[str]]  # the functions to fill in, as they are handed out
+    has_open_part: bool
+    shared: dict[str, list[str]] = field(default_factory=dict)  # given names that a solution reads
+    # For each question, the names that the cells since the last one set, short of its own answer.
+    prepared: dict[str, list[str]] = field(default_factory=dict)
+    # Plain otter cases that the build saw raise when an answer is of another kind, as "q1/case".
+    fragile: list[str] = field(default_factory=list)
+    lists_members: bool = False
+    recorded: dict[str, Any] = field(default_factory=dict)  # the results that figures draw
+    offers: dict[str, str] = field(default_factory=dict)  # by question: a figure to see anyway
+    # What a check must know of the grader: the activity's own libraries, and its CPU limits.
+    libraries: list[str] = field(default_factory=list)
+    cell_seconds: float = math.inf
+    total_seconds: float = math.inf
+
+    def load(self, *names: str) -> Any:
+        return load(self.data, *names)
+
+    def given_names(self) -> set[str]:
+        return {*self.data, *(name for names in self.results.values() for name in names)}
+
+    def own_names(self, question: str) -> set[str]:
+        return {*self.answers[question], *self.results[question]}
+
+    def set_above(self, question: str) -> list[str]:
+        """The names that a kernel holds once every cell above a question's answer has run."""
+        names: list[str] = []
+        for earlier, answers in self.answers.items():
+            names += self.prepared.get(earlier, [])
+            if earlier == question:
+                break
+            names += answers
+        return names
+
+    def to_json(self) -> str:
+        key = {"right": self.key.right, "wrong": self.key.wrong, "format": self.key.format}
+        fields = {**vars(self), "key": key}
+        return json.dumps(fields, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Variant":
+        fields = json.loads(text)
+        key = Key(**{"format": 2, **fields["key"]})  # only since format 3 does it say
+        return cls(**{**fields, "key": key})
+
+
+def load(data: dict[str, Any], *names: str) -> Any:
+    """A fresh copy of one of a section's variables, or a list of several."""
+    for name in names:
+        if name not in data:
+            raise LookupError(f"This notebook has no {name!r}. It has: {', '.join(data)}.")
+    values = [decode(data[name]) for name in names]
+    return values[0] if len(values) == 1 else values

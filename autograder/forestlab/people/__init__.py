@@ -1,0 +1,1 @@
+"""Reads the roster, and says which student a name, an email or a login means."""

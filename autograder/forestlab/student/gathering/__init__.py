@@ -1,0 +1,1 @@
+"""Makes a receipt: it finds the code and the values that an answer can reach in a kernel."""

@@ -1,0 +1,159 @@
+"""An activity is compiled once into an Assignment, which says all that later stages need."""
+
+import pytest
+
+from forestlab.authoring.reading.compile import compile_activity
+from forestlab.authoring.reading.course import Cut
+from forestlab.authoring.reading.cuts import apply_cut
+from forestlab.authoring.reading.named_mistakes import mistakes_named_in
+from forestlab.authoring.reading.prose import text_cell
+from forestlab.classroom.pages.mistakes import explain
+from forestlab.grading.autograder import Autograder
+from forestlab.model.assignment import Figure, Part, Prediction
+from forestlab.model.cell import CellKind
+from forestlab.model.question import KnownMistake
+from helpers import Notebook, build_here
+from quiz import function, write_quiz
+
+ACTIVITY = """
+# %% [markdown]
+# # Doubles
+#
+# ## Part 1. Twice {{ n }} (10 minutes)
+#
+# **Predict:** will it be
+# **larger**?
+
+# %%
+guess = "yes"  # SOLUTION
+grader.predict("size", guess, options=["yes", "no"])
+
+# %%
+def double(x):
+    return 2 * x  # SOLUTION
+
+# %%
+grader.check("q1")
+
+# %% tags=["folded"]
+# Just run this.
+show.bars(1)
+
+# %% [markdown]
+# ## Part 2. Halves
+#
+# ```
+# ## Part 9. Only an example
+# ```
+
+# %%
+half = 0.5  # SOLUTION
+
+# %%
+grader.check("q2")
+
+# %% [markdown] tags=["open"]
+# ## Your turn
+#
+# **Why?**
+#
+# <!-- BEGIN SOLUTION -->
+# Because.
+# <!-- END SOLUTION -->
+"""
+TEST = '"""A title"""\n@test_case()\ndef case(env):\n    expect_that(1, "Seen.", "Try.", "odd")\n'
+
+
+@pytest.fixture
+def doubles(tmp_path):
+    (tmp_path / "doubles/tests").mkdir(parents=True)
+    files = {"activity.py": ACTIVITY, "tests/q1.py": TEST, "tests/q2.py": TEST}
+    files["figures.py"] = '@figure("q1")\ndef bars(first, twice): pass'
+    for name, text in files.items():
+        (tmp_path / "doubles" / name).write_text(text)
+    return compile_activity(tmp_path / "doubles")
+
+
+def test_each_cell_has_its_kind_and_its_question(doubles):
+    assert [(cell.kind.name, cell.question, cell.is_open) for cell in doubles.cells] == [
+        ("TEXT", "", False),
+        ("UNGRADED", "", False),
+        ("ANSWER", "q1", False),
+        ("CHECK", "q1", False),
+        ("GIVEN", "", False),
+        ("TEXT", "", False),
+        ("ANSWER", "q2", False),
+        ("CHECK", "q2", False),
+        ("TEXT", "", True),
+        ("WRITTEN", "", True),
+    ]
+
+
+def test_parts_predictions_figures_and_mistakes(doubles):
+    size = Prediction("size", "Will it be larger?", ("yes", "no"))
+    assert doubles.parts == [
+        Part("Doubles"),
+        Part("Part 1. Twice {{ n }}", 10, ("q1",), (size,)),
+        Part("Part 2. Halves", None, ("q2",)),
+        Part("Your turn"),
+    ]
+    [folded] = [cell for cell in doubles.cells if cell.is_folded]
+    assert doubles.figures_in(folded) == [Figure("bars", ("q1",), ("twice",))]
+    assert doubles.mistakes["q1"] == (KnownMistake("odd", "odd", "Try."),)
+    assert doubles.cells[0].prose.quotes == {"n": 5}
+
+
+def test_a_cut_is_made_from_the_assignment_alone(doubles):
+    for path in doubles.source.folder.rglob("*.py"):
+        path.unlink()
+    second = apply_cut(doubles, Cut("second", "doubles", (), (2,), {"q2": 3}))
+    assert [part.title for part in second.parts] == ["Doubles", "Part 1. Halves", "Your turn"]
+    assert {name: one.points for name, one in second.questions.items()} == {"q2": 3}
+    assert second.cells[-1].kind is CellKind.WRITTEN and list(doubles.questions) == ["q1", "q2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [
+        ("## Part 12. Depth (1 minute, at most)", ("Part 12. Depth", 12, 1)),
+        ("Above.\n## Warm-up (5 minutes)\nBelow.", ("Warm-up", None, 5)),
+        ("## Particles (of 3 kinds)", ("Particles (of 3 kinds)", None, None)),
+    ],
+)
+def test_a_heading(text, heading):
+    [read] = text_cell(1, text, is_open=False).prose.headings
+    assert (read.title, read.number, read.minutes) == heading
+
+
+def test_only_what_is_passed_as_errors_is_a_mistake():
+    test_file = """
+ROWS = [("x", "no mistake", "only data")]
+SHARED = [("KeyError", "a name", "Spell it.", "names")]
+ERRORS = [("TypeError", "a type", "Convert it."), *SHARED]
+def case(env):
+    expect_call(env, "f", ROWS, errors=ERRORS)
+    expect_that(1, "Seen.", mistake="reworded", id="as it was")
+"""
+    assert mistakes_named_in(test_file) == [
+        KnownMistake("a type", "a type", "Convert it."),
+        KnownMistake("names", "a name", "Spell it."),
+        KnownMistake("as it was", "reworded", ""),
+    ]
+
+
+def test_a_reworded_mistake_keeps_its_count(tmp_path, at_kernel):
+    attempts = """
+        from forestlab.authoring.attempts import Mistake, edit
+        ATTEMPTS = [Mistake("q1", "not divided", edit(" / len(x)", ""), "Divide.", id="the sum")]
+    """
+    questions = {
+        "q1": (function("mean(x)", "return sum(x) / len(x)"), 'expect_call(env, "mean", [1, 5])')
+    }
+    build_here(write_quiz(tmp_path / "course", questions, attempts=attempts))
+    notebook = Notebook(tmp_path / "course/notebooks/quiz-A1.ipynb")
+    with at_kernel(notebook.answer("q1", "def mean(x): return sum(x)")) as at:
+        at.run_all()
+    [box] = notebook.cells[notebook.check_of("q1")]["outputs"]
+    recorded = box["metadata"]["forestlab"]["mistake"]
+    plan = Autograder.read(tmp_path / "course/private/quiz-A1/autograder.zip").plans["A1"]
+    assert (recorded, explain(recorded, plan.mistakes["q1"]).name) == ("the sum", "not divided")

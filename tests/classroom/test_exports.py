@@ -1,0 +1,329 @@
+"""Finding the uploads in an export, and reading them out one at a time."""
+
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from forestlab.classroom.exports import open_export
+from forestlab.classroom.formats import Format
+from forestlab.errors import UserError
+from forestlab.grading.upload import MAX_BYTES, MAX_FILES, Rejected, read_upload
+from forestlab.people.roster import Roster, Student
+
+METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: Zoë Marsh
+    :sid: 0041207
+    :email: zmarsh@example.edu
+  - :name: Tunde Okafor
+    :sid:
+    :email: tokafor@example.edu
+  :created_at: &1 2026-10-05 14:59:30.123456000 -04:00
+  :score: 3.0
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    output: |+
+      submission_99:
+
+  :history:
+  - :submitters:
+    - :name: Someone Earlier
+    :created_at: *1
+...
+submission_12:
+  :created_at: 2026-10-05 19:30:00.000000000 Z
+  :submitters:
+  - :name: Ines Dell
+submission_13:
+  :submitters: [unclosed
+"""
+
+
+def as_folder(path, files):
+    for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(content, encoding="utf-8")
+    return path
+
+
+def as_zip(path, files):
+    with zipfile.ZipFile(path := path.with_suffix(".zip"), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def as_wrapped_zip(path, files):
+    litter = {"__MACOSX/week 3/._x.ipynb": "", ".DS_Store": ""}
+    return as_zip(path, litter | {f"week 3/{name}": content for name, content in files.items()})
+
+
+@pytest.fixture(params=[as_folder, as_zip, as_wrapped_zip])
+def pack(request, tmp_path):
+    return lambda files: request.param(tmp_path / "export", files)
+
+
+def contents(export):
+    """What the grader is given, by upload."""
+    return {
+        upload.label: {name: text.decode() for name, text in read_upload(upload.files).items()}
+        for upload in export.uploads
+    }
+
+
+def test_gradescope(pack, request):
+    files = {"submission_metadata.yml": METADATA, "submission_11/week/a.ipynb": "11"}
+    files |= {"submission_13/a.ipynb": "13", "submission_14/a.ipynb": "14"}
+    path = pack({f"assignment_7_export/{name}": text for name, text in files.items()})
+    # A lone folder called "week 3" may be one student's, so there staff must name the format.
+    asked = Format.GRADESCOPE if "wrapped" in request.node.name else None
+    with open_export(path, asked=asked) as export:
+        assert contents(export) == {
+            "submission_11": {"week/a.ipynb": "11"},
+            "submission_12": {},
+            "submission_13": {"a.ipynb": "13"},
+            "submission_14": {"a.ipynb": "14"},
+        }
+    group, alone, garbled, unlisted = export.uploads
+    assert group.source is Format.GRADESCOPE
+    assert group.submitters == [
+        Student("Zoë Marsh", "zmarsh@example.edu", "0041207"),
+        Student("Tunde Okafor", "tokafor@example.edu"),
+    ]
+    assert group.submitted == datetime(2026, 10, 5, 18, 59, 30, 123456, UTC)
+    assert alone.submitted == datetime(2026, 10, 5, 19, 30, tzinfo=UTC)
+    assert not group.flags and garbled.flags and unlisted.flags
+
+
+def test_canvas(pack):
+    files = {
+        "marshzoe\u0308_4411_900_trees-A1.ipynb": "zoe",
+        "marshzoe\u0308_4411_901_plot_2_3_x.png": "plot",
+        "van_dykpieter_LATE_4412_902_Copy of trees (1).ipynb": "pieter",
+        "dellines_4413_99_trees-A1.ipynb": "first try",
+        "dellines_LATE_4413_903_trees-A1-1.ipynb": "second try",
+        "reyesomar_4414_link.html": "a link",
+        "by email.ipynb": "added by hand",
+    }
+    with open_export(pack(files), asked=Format.CANVAS) as export:
+        assert contents(export) == {
+            "dellines_4413": {"trees-A1-1.ipynb": "second try"},
+            "marshzoë_4411": {"trees-A1.ipynb": "zoe", "plot_2_3_x.png": "plot"},
+            "reyesomar_4414": {"link.html": "a link"},
+            "van_dykpieter_4412": {"Copy of trees (1).ipynb": "pieter"},
+            "by email": {"by email.ipynb": "added by hand"},
+        }
+    assert [upload.late for upload in export.uploads] == [True, False, False, True, None]
+    assert export.uploads[3].submitters == [Student("van_dykpieter", canvas_id="4412")]
+    assert "newest" in export.uploads[0].flags[0]
+
+
+def test_canvas_with_anonymous_grading(pack):
+    files = {"anon_k3X9a_900_t.ipynb": "", "LATE_anon_12345_901_t.ipynb": ""}
+    with open_export(pack(files)) as export:
+        found = [(one.label, one.late, one.submitters) for one in export.uploads]
+    assert found == [("anon_12345", True, []), ("anon_k3X9a", False, [])]
+
+
+ROSTER = Roster(
+    [
+        Student("Zoë Marsh", "z_marsh@example.edu", canvas_id="4411"),
+        Student("Ines Dell-Ito", canvas_id="12", login="idell"),
+    ]
+)
+STAMP = "2026-10-05-14-52-10"
+
+
+@pytest.mark.parametrize(
+    ("name", "user"),
+    [
+        ("team_1_5001_9001_trees-A1.ipynb", "5001"),
+        ("team_1_LATE_5001_9001_trees-A1.ipynb", "5001"),
+        ("last_first4102_question_9300_600002_trees-A1.ipynb", "4102"),
+        ("marshzoe_4411_900_1_trees.ipynb", ""),
+        ("team_2026_5001_9001_trees.ipynb", ""),
+    ],
+)
+def test_a_canvas_id_is_certain_or_left_out(pack, name, user):
+    with open_export(pack({name: ""})) as export:
+        [upload] = export.uploads
+    assert [person.canvas_id for person in upload.submitters] == [user]
+    assert bool(upload.flags) == (not user)
+
+
+def test_staffs_table_beside_a_canvas_download_is_no_student(pack):
+    names = ["ada_101_7_t.ipynb", "ada_101_8_data.csv", "grades_2026_10_05.csv"]
+    with open_export(pack(dict.fromkeys(names, ""))) as export:
+        assert contents(export) == {"ada_101": {"t.ipynb": "", "data.csv": ""}}
+
+
+def test_a_roster_settles_a_canvas_id(pack):
+    files = {"team_2026_4411_9001_t.ipynb": "", "dell_12_9002_t.ipynb": "", "mine.ipynb": ""}
+    with open_export(pack(files), roster=ROSTER) as export:
+        ids = [[person.canvas_id for person in one.submitters] for one in export.uploads]
+    assert (ids, export.notes) == ([["12"], ["4411"], []], [])
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "why"),
+    [
+        (["lab_3_1_ada.ipynb", "lab_3_2_bo.ipynb"], None, "very short"),
+        (["ada_101_7_t.ipynb", "bo.ipynb"], None, "others beside them do not"),
+        (["ada_101_7_t.ipynb", "bo_102_8_t.ipynb"], ROSTER, "none of their ids"),
+    ],
+)
+def test_a_doubt_is_said_and_format_settles_it(pack, names, roster, why):
+    path = pack(dict.fromkeys(names, ""))
+    with open_export(path, roster=roster) as export:
+        assert [one.source for one in export.uploads] == [Format.PLAIN] * 2
+        assert why in export.notes[0] and "--format canvas" in export.notes[0]
+    with open_export(path, roster=roster, asked=Format.CANVAS) as export:
+        assert export.uploads[0].submitters[0].canvas_id and not export.notes
+    with pytest.raises(UserError, match="Moodle"), open_export(path, asked=Format.MOODLE):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("moodle", ["Zoë Marsh_880012_assignsubmission_file_/t.ipynb"]),
+        ("moodle", ["Group 1-Zoe Marsh_880012_assignsubmission_file/t.ipynb"]),
+        ("moodle", ["Zoë Marsh_880012_assignsubmission_file_t.ipynb"]),
+        ("blackboard", [f"Trees_3_z_marsh_attempt_{STAMP}{end}" for end in ("_t.ipynb", ".txt")]),
+        ("brightspace", ["51002-7700 - Zoë Marsh - Oct 5, 2026 252 PM - t.ipynb", "index.html"]),
+        ("brightspace", ["51002-7700 - Team 2 - Zoë Marsh - Oct 5, 2026 252 PM/t.ipynb"]),
+    ],
+)
+def test_other_platforms(pack, source, names):
+    with open_export(pack(dict.fromkeys(names, "x")), roster=ROSTER) as export:
+        [upload] = export.uploads
+    assert (upload.source, list(upload.files)) == (source, ["t.ipynb"])
+    assert ROSTER.find(*upload.submitters).canvas_id == "4411"
+    assert source == "moodle" or f"{upload.submitted:%F %R}" == "2026-10-05 14:52"
+
+
+def test_blackboards_receipt_says_who(pack):
+    files = {f"T_a_b_attempt_{STAMP}.txt": "Name: Ada B (a_b)\n", f"T_a_b_attempt_{STAMP}_x.py": ""}
+    with open_export(pack(files)) as export:
+        assert export.uploads[0].submitters == [Student("Ada B", login="a_b")]
+
+
+@pytest.mark.parametrize(
+    ("honest", "own_part"),
+    [
+        ("Eve Low_7_assignsubmission_file_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", f"z_marsh_attempt_{STAMP}_t.ipynb"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", f"x_attempt_{STAMP}.txt"),
+        ("T_eve_attempt_2026-10-09-09-00-00_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("loweve_LATE_5001_900_", "marshzoe4411_question_1_2_t.ipynb"),
+        ("loweve_LATE_5001_900_", "x-Zoë Marsh_8_assignsubmission_file_t.ipynb"),
+        ("loweve5001_question_3_900_", "marshzoe4411_question_1_2_t.ipynb"),
+    ],
+)
+def test_the_name_that_a_student_gives_a_file_names_no_submitter(pack, honest, own_part):
+    files = dict.fromkeys([honest + "first.ipynb", honest + own_part], "Name: Zoë Marsh (z_marsh)")
+    with open_export(pack(files)) as export:
+        [upload] = export.uploads
+    assert set(upload.files) == {"first.ipynb", own_part}
+    assert ROSTER.find(*upload.submitters) is None
+
+
+@pytest.mark.parametrize(
+    ("logins", "emails"),
+    [
+        (["ada", "btern2"], ["ada@x.edu", None]),
+        (["u101", "u102"], ["ada@x.edu", "btern@x.edu"]),
+    ],
+    ids=["a namesake", "logins of another kind than the emails"],
+)
+def test_a_blackboard_login_that_the_roster_lacks(pack, logins, emails):
+    roster = Roster([Student("Ada Quill", "ada@x.edu"), Student("Bo Tern", "btern@x.edu")])
+    files = {
+        f"T_{login}_attempt_{STAMP}.txt": f"Name: {row.name} ({login})"
+        for row, login in zip(roster, logins, strict=True)
+    }
+    with open_export(pack(files), roster=roster) as export:
+        rows = [roster.find(*upload.submitters) for upload in export.uploads]
+    assert [row and row.email for row in rows] == emails
+
+
+def test_plain_folder(pack):
+    files = {"zoe.marsh.ipynb": "1", "zoe.marsh.pdf": "2", "omar/t.ipynb": "3", "ines.pdf": "4"}
+    files |= {"roster.csv": "", ".ipynb_checkpoints/zoe-checkpoint.ipynb": "", "Thumbs.db": ""}
+    with open_export(pack(files)) as export:
+        assert contents(export) == {
+            "ines": {"ines.pdf": "4"},
+            "omar": {"t.ipynb": "3"},
+            "zoe.marsh": {"zoe.marsh.ipynb": "1", "zoe.marsh.pdf": "2"},
+        }
+    assert export.notes == ["Left out roster.csv: it is not an upload."]
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (
+            ["ines_2026_10_05.ipynb", "omar_2026_10_05.ipynb"],
+            ["ines_2026_10_05", "omar_2026_10_05"],
+        ),
+        (["group_1_2026_t.ipynb", "group_2_2026_t.ipynb"], ["group_1_2026_t", "group_2_2026_t"]),
+        (["A1/ines.ipynb", "A1/omar.ipynb", "b1/ines.ipynb"], ["A1/ines", "A1/omar", "b1/ines"]),
+        (["ines/trees.ipynb", "ines/plot.png"], ["ines"]),
+    ],
+    ids=[
+        "dates are not Canvas ids",
+        "nor are years",
+        "a folder for each section",
+        "a class of one",
+    ],
+)
+def test_plain_layouts(pack, names, labels):
+    with open_export(pack(dict.fromkeys(names, "")), ["A1", "B1"]) as export:
+        assert [(one.label, one.source) for one in export.uploads] == [(x, "plain") for x in labels]
+
+
+def test_folder_that_holds_only_the_download(tmp_path):
+    as_zip(
+        tmp_path / "submissions", {"dellines_101_7_t.ipynb": "a", "reyesomar_102_8_t.ipynb": "b"}
+    )
+    with open_export(tmp_path) as export:
+        assert [upload.source for upload in export.uploads] == ["canvas", "canvas"]
+        assert contents(export)["reyesomar_102"] == {"t.ipynb": "b"}
+
+
+def test_links_are_not_followed(tmp_path):
+    folder = as_folder(tmp_path / "uploads", {"ines/t.ipynb": "hers", "omar/notes.txt": "his"})
+    (folder / "omar/t.ipynb").symlink_to(folder / "ines/t.ipynb")
+    with open_export(folder) as export:
+        assert contents(export)["omar"] == {"notes.txt": "his"}
+    assert "is a link" in export.notes[0]
+
+
+def test_each_bad_member_costs_only_its_own_upload(tmp_path):
+    long_name = "é" * 200 + ".ipynb"
+    files = {f"good/{long_name}": "fine", "damaged/t.ipynb": "BEFORE", "escapes/../../x.py": ""}
+    files |= {"../outside.ipynb": "", "large/t.ipynb": " " * (MAX_BYTES + 1)}
+    files |= {f"many/{number}.py": "" for number in range(MAX_FILES + 1)}
+    path = as_zip(tmp_path / "export", files)
+    path.write_bytes(path.read_bytes().replace(b"BEFORE", b"AFTER!"))
+    reasons = {"damaged": "damaged", "escapes": "leaves", "large": "100 MB", "many": "200 files"}
+    with open_export(path) as export:
+        uploads = {upload.label: upload for upload in export.uploads}
+        for label, reason in reasons.items():
+            with pytest.raises(Rejected, match=reason):
+                read_upload(uploads[label].files)
+        good = read_upload(uploads["good"].files)
+        assert [text for name, text in good.items() if name.endswith(".ipynb")] == [b"fine"]
+    assert export.notes == ["Left out ../outside.ipynb: its path leaves the zip."]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_is_not_an_export(tmp_path):
+    whole = as_zip(tmp_path / "whole", {"ines.ipynb": "x" * 500})
+    (tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:300])
+    (tmp_path / "empty").mkdir()
+    for name, message in [("cut.zip", "cut off"), ("gone", "Cannot read"), ("empty", "no uploads")]:
+        with pytest.raises(UserError, match=message), open_export(tmp_path / name):
+            pass
