@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from classmate import Classmate, receipts_in
+from classmate import receipts_in
 from helpers import SMALL_COURSE, Notebook, build_here, edit
 
 MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
@@ -19,21 +19,6 @@ def test_after_a_restart(at_kernel, solved):
         for said in (at.answer("q4"), at.check("q4")):
             assert "run the cells above" in said and "spelling" not in said
         assert "4 of 4 points" in at.run_all().summary()
-
-
-@pytest.fixture(scope="module")
-def kernel(small, tmp_path_factory):
-    notebook = Notebook(small / "private/spread-A1/solution.ipynb")
-    with Classmate(notebook, tmp_path_factory.mktemp("laptop")) as at:
-        yield at, json.dumps(notebook.cells)
-
-
-@pytest.fixture
-def at(kernel):
-    """One kernel for many tests, with the solution run again for each."""
-    classmate, cells = kernel
-    classmate.notebook.cells[:] = json.loads(cells)
-    return classmate.run_all()
 
 
 def test_a_shadowed_builtin_is_named_with_its_cure(at):

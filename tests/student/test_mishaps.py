@@ -1,30 +1,13 @@
 """An answer that raises or never ends stops nothing else, and a green check has all it needs."""
 
-import json
-
 import numpy as np
 import pytest
 
-from classmate import Classmate, receipts_in, shown
+from classmate import receipts_in, shown
 from forestlab.checking import settings
-from helpers import Notebook, sources
+from helpers import sources
 
 MEAN = "def mean(numbers):\n    {}\n    return sum(numbers) / len(numbers)"
-
-
-@pytest.fixture(scope="module")
-def kernel(small, tmp_path_factory):
-    notebook = Notebook(small / "private/spread-A1/solution.ipynb")
-    with Classmate(notebook, tmp_path_factory.mktemp("laptop")) as at:
-        yield at, json.dumps(notebook.cells)
-
-
-@pytest.fixture
-def at(kernel):
-    """One kernel for many tests, with the solution run again for each."""
-    classmate, cells = kernel
-    classmate.notebook.cells[:] = json.loads(cells)
-    return classmate.run_all()
 
 
 @pytest.mark.parametrize(
@@ -93,7 +76,7 @@ finally:
     watchdog.end()
     del kept
 """)
-    assert said == "Stopped: took more than 50 MB of memory"
+    assert said == "PastLimit: took more than 50 MB of memory"
 
 
 def test_the_stop_button_still_stops_a_check(at):

@@ -111,7 +111,7 @@ class Classmate:
 
     def forget_passes(self):
         """For tests that share a kernel, and must each earn their own receipt."""
-        self.run("grader._checked.clear(); grader.ledger._receipts.clear()")
+        self.run("grader.checker._remembered.clear(); grader.ledger._receipts.clear()")
         self.run("grader.ledger.on_change()")
         return self
 

@@ -1,4 +1,4 @@
-"""What an activity's attempts.py is written with. Each attempt stands in for an answer cell."""
+"""Holds what an activity's attempts.py imports. Each attempt stands in for an answer cell."""
 
 import ast
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What an activity's variant.py is written with."""
+"""Holds what an activity's variant.py imports."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -27,7 +27,7 @@ def lesson(claim: str) -> Callable[[Method], Method]:
 
 
 class Draw:
-    """One data set, drawn from a seed. Each subclass is screened on its own.
+    """One data set, drawn from a seed. An author writes a subclass for each, screened on its own.
 
     Lessons are tried in the order written, so put the cheap ones first.
     """
@@ -40,19 +40,20 @@ class Draw:
         self.computed: Computed = {}
 
     def draw(self) -> dict[str, Any]:
-        """The variables that the notebook gets from `grader.load`."""
+        """Gives the variables that the notebook gets from `grader.load`."""
         raise UserError(f"{type(self).__name__} needs a draw(self) method that returns a dict.")
 
     def distinct(self) -> dict[str, Any]:
-        """Values in each of which any two sections must differ."""
+        """Gives values in each of which any two sections must differ."""
         return {}
 
     def facts(self) -> dict[str, Any]:
-        """Further values for the notebook's prose to quote as {{ name }}."""
+        """Gives further values for the notebook's text to quote as {{ name }}."""
         return {}
 
     @cached_property
     def data(self) -> SimpleNamespace:
+        """The drawn variables, as attributes."""
         self._drawing = True
         try:
             return SimpleNamespace(**self.draw())
@@ -67,13 +68,13 @@ class Draw:
         )
 
     def constants(self, *names: str) -> dict[str, Any]:
-        """Those of the notebook's that a check passes to a function, for `draw` to return."""
+        """Gives the notebook's constants, for `draw` to return if a check passes them on."""
         return {name: getattr(self.solution, name) for name in names}
 
     def split(
         self, X: Any, y: Any, names: str = "X_train y_train X_test y_test", held_out: float = 0.3
     ) -> dict[str, Any]:
-        """A stratified split by this draw's seed, with rows labelled from 0, under these names."""
+        """Gives a stratified split by this draw's seed, under these names. Rows count from 0."""
         from sklearn.model_selection import train_test_split
 
         parts = train_test_split(X, y, test_size=held_out, stratify=y, random_state=self.seed)
@@ -82,7 +83,7 @@ class Draw:
         return dict(zip(names.split(), (X_train, y_train, X_test, y_test), strict=True))
 
     def table(self, name: str, **options: Any) -> pd.DataFrame:
-        """A CSV file in data/. The options go to pandas.read_csv."""
+        """Reads a CSV file in data/. The options go to pandas.read_csv."""
         for folder in self._data_folders:
             if (folder / name).is_file():
                 return read_table(folder / name, options)
@@ -90,10 +91,11 @@ class Draw:
 
     @classmethod
     def lessons(cls) -> list[Callable[["Draw"], Any]]:
+        """Lists the methods that are marked `@lesson`, those of base classes first."""
         members = {name: item for base in cls.__mro__[::-1] for name, item in vars(base).items()}
         return [member for member in members.values() if hasattr(member, "claim")]
 
 
 def all_apart(values: Iterable[float], margin: float) -> bool:
-    """For a lesson: whether no two are within the margin, so that a check can tell them apart."""
+    """Whether no two values are within the margin, so that a check can tell them apart."""
     return all(high - low > margin for low, high in pairwise(sorted(values)))

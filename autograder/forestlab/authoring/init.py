@@ -1,4 +1,4 @@
-"""`forestlab init`: an editable copy of the bundled course."""
+"""`forestlab init`: writes an editable copy of the bundled course."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from .writing.files import render, replace_files
 
 
 def init(folder: Path) -> None:
+    """Copies the activities and their data to a folder, with a course.toml. It replaces no file."""
     source = bundled()
     files: dict[Path, bytes | None] = {
         folder / path.relative_to(source): path.read_bytes()

@@ -58,6 +58,7 @@ def write_course(course: Course, targets: list[Target], folder: Path, console: C
 
 
 def _check_folder(course: Course, folder: Path) -> None:
+    """Stops if the folder is a file, or lies inside the one that is published."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Give a folder for the nbgrader course.")
     if folder.resolve().is_relative_to((course.root / "notebooks").resolve()):
@@ -67,6 +68,7 @@ def _check_folder(course: Course, folder: Path) -> None:
 
 
 def _config(course: Course) -> str:
+    """Gives the text of a new nbgrader_config.py."""
     # The id names a folder in the exchange, and is matched there as a glob.
     words = re.findall(r"\w+", course.config.name.casefold())
     return render(

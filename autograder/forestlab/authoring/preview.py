@@ -1,4 +1,4 @@
-"""`grader` and `show` for an author who runs an activity's source in Jupyter, with no build."""
+"""Gives `grader` and `show` to an author who runs an activity in Jupyter, with no build."""
 
 import contextlib
 import io
@@ -18,7 +18,6 @@ from ..sandbox.launch import launcher
 from ..student.display import BLUE, show_box
 from ..student.figures import Figures
 from ..student.grader import Grader
-from ..student.proof import Proof
 from .drawing.lock import read_lock
 from .drawing.screen import Drawn
 from .drawing.seeds import Wanted, screen_all, unscreened
@@ -33,7 +32,10 @@ from .writing import key_changes
 
 
 def preview(section: str = "", folder: str | Path = ".") -> tuple[Grader, Figures]:
-    """On a section's data: the first's, unless one is named. It writes no file."""
+    """Starts a preview on a section's data: the first section's, unless one is named.
+
+    It writes no file.
+    """
     try:
         place = Path(folder).resolve()
         if not any((place / name).exists() for name in SOURCES):
@@ -53,11 +55,14 @@ def preview(section: str = "", folder: str | Path = ".") -> tuple[Grader, Figure
 
 
 class _Stop(Exception):
+    """An author's error, which IPython shows without a traceback."""
+
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
 
 
 def _draws(course: Course, folder: Path, section: str) -> dict[str, Drawn]:
+    """Gives a section's data: screened if any seed shows its lessons, and otherwise unscreened."""
     wanted = Wanted(read_source(folder), section)
     try:
         return screen_all(course, [wanted], read_lock(course.root), _quiet())[0]
@@ -72,7 +77,7 @@ def _quiet() -> Console:
 
 
 def _code_of(assignment: Assignment) -> list[str]:
-    """All of an activity on which its checks depend."""
+    """Lists all the text on which an assignment's checks depend."""
     code = [cell.solution for cell in assignment.cells if cell.is_code]
     return [
         *code,
@@ -146,6 +151,7 @@ class _Preview(Grader):
             show_box("The key has changed.", [*lines, advice], BLUE)
 
     def _known(self, question: str) -> str:
+        """Reads the saved files again, and gives the question's name if they have it."""
         try:
             self._record(str(question))
         except UserError as error:
@@ -158,13 +164,15 @@ class _Preview(Grader):
         return question
 
     def _record(self, question: str) -> None:
+        """Takes up the saved activity or, if that has an error, its cells up to this question."""
         try:
             whole = compile_activity(self._folder)
-            self._use(whole)
+            self._take_up(whole)
         except UserError:  # what lies below this question may not be written yet
-            self._use(compile_activity(self._folder, until=question))
+            self._take_up(compile_activity(self._folder, until=question))
 
-    def _use(self, assignment: Assignment) -> None:
+    def _take_up(self, assignment: Assignment) -> None:
+        """Checks by this assignment from now on, and records its key if its code has changed."""
         code = _code_of(assignment)
         if code != self._saved_code:
             if self._at_start and _code_of(self._at_start) != code:
@@ -172,9 +180,8 @@ class _Preview(Grader):
                     self._run_solution(self._at_start)
             self._at_start = None
             made = self._run_solution(assignment)
-            self.variant, self.questions = made.public, assignment.public_questions
-            self._proof, self._saved_code = Proof(made.public), code
-            self._checked.clear()
+            self._use(made.public, assignment.public_questions)
+            self._saved_code = code
 
     def kept_points(self, name: str) -> float:
         return 0  # an author who tries a wrong answer wants to read what it alone is told

@@ -1,4 +1,4 @@
-"""Progress bars, and work in threads."""
+"""Shows the progress of a build, and does its work in threads."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,10 @@ Made = TypeVar("Made")
 def in_parallel(
     doing: str, work: Callable[[Item], Made], items: list[Item], console: Console
 ) -> list[Made]:
-    """Threads are enough: the work is done by workers and kernels."""
+    """Does the work on each item, under a progress bar, and gives the results in order.
+
+    Threads are enough, as the work itself is done by workers and kernels.
+    """
     pool = ThreadPoolExecutor(cores())
     try:
         with progress(console) as bar:
@@ -27,6 +30,7 @@ def in_parallel(
 
 
 def progress(console: Console) -> Progress:
+    """Makes a progress bar in the style that every stage shares."""
     columns = (
         TextColumn("{task.description:32}"),
         BarColumn(24),

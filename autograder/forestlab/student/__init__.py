@@ -1,1 +1,1 @@
-"""What a student or a test file calls. It ships inside each notebook, with `checking`."""
+"""Holds what a student or a test file calls. It ships in each notebook."""

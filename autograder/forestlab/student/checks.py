@@ -1,4 +1,7 @@
-"""What test files say. No expected value is written in one: the build records the solution's."""
+"""The functions that test files call.
+
+No expected value is written in a test file: the build records the solution's, as the key.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -25,7 +28,7 @@ def expect_call(
     ordered: bool | None = None,
     errors: Sequence[tuple[str, ...]] = (),
 ) -> None:
-    """The student's function gives what the solution's does for these arguments.
+    """Fails unless the student's function gives what the solution's does for these arguments.
 
     `on` names the input where it is too long to show. `tip` is the advice for a failure that no
     known mistake explains. `tolerance` is a difference between numbers that is allowed beyond a
@@ -41,27 +44,33 @@ def expect_call(
     right = not outcome.error and terms.matches(outcome.value, want)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        call = Call(slot, function, outcome, want, errors)
-        failure = (
-            diagnose(env, call, tip)
-            if env.explains and not env.hidden
-            else Failed(f"{shown} is not right." if env.hidden or right else what_it_gave(call))
-        )
-        failure.subject = name
-        if not outcome.error:
-            value = _in_form_of(outcome.value, want, terms)
-            failure.evidence = env.variant.key.id_of(slot), encode(value)
-        raise failure.after(outcome)
+        raise _failure(env, Call(slot, function, outcome, want, errors), right, tip)
+
+
+def _failure(env: Env, call: Call, is_right: bool, tip: str) -> Failed:
+    """Words a call that failed. With `is_right`, it failed only by changing its arguments."""
+    if env.explains and not env.hidden:
+        failure = diagnose(env, call, tip)
+    elif env.hidden or is_right:
+        failure = Failed(f"{call.slot.shown} is not right.")
+    else:
+        failure = Failed(what_it_gave(call))
+    failure.subject = call.function.name
+    if not call.outcome.error:  # by this value, the build learns an author's mistake
+        value = _in_form_of(call.outcome.value, call.want, call.slot.terms)
+        failure.evidence = env.variant.key.id_of(call.slot), encode(value)
+    return failure.after(call.outcome)
 
 
 def _terms(env: Env, tolerance: float, ordered: bool | None, inputs: Iterable[Any]) -> Comparison:
+    """Gives the terms on which a result is compared with the key."""
     if not isinstance(ordered, bool | None):
         raise TypeError(f"`ordered` takes True or False, without quotes, and not {ordered!r}")
     return Comparison(max(tolerance, env.variant.key.rounding), ordered, Inputs(inputs))
 
 
 def _in_form_of(value: Any, want: Any, terms: Comparison) -> Any:
-    """So that a mistake is known again in other containers than its author's."""
+    """Puts a wrong value in the key's containers, so that its mistake is known in any other."""
     try:
         return terms.conform(value, want)
     except WrongForm:
@@ -77,7 +86,7 @@ def expect_result(
     tolerance: float = 0,
     ordered: bool | None = None,
 ) -> None:
-    """`result = name(*data)` holds on the section's data, whose variables `data` names.
+    """Fails unless `result = name(*data)` is right on the section's variables that `data` names.
 
     The heavy work has been done once, by the notebook. It is done again, on a fresh copy of the
     data, only if that result is missing or wrong.
@@ -107,26 +116,26 @@ def expect_result(
 
 
 def expect_number(env: Any, name: str, *, within: float = 0, tip: str = "") -> None:
-    """A typed number is within this much of the solution's."""
+    """Fails unless a typed number is within this much of the solution's."""
     env = Env.of(env)
     value = typed.read_number(name, _filled(env, name))
     typed.judge_number(env, name, value, within, tip)
 
 
 def expect_choice(env: Any, name: str, options: list[str], *, tip: str = "") -> None:
-    """A typed word is the solution's, out of these options."""
+    """Fails unless a typed word is the solution's, out of these options."""
     env = Env.of(env)
     value = typed.read_choice(name, _filled(env, name), options)
     typed.judge(env, name, value, [value], tip)
 
 
 def answer_to(env: Any, name: str) -> Any:
-    """A variable of the student's as plain data, for a question with many right answers."""
+    """Gives a student's variable as plain data, for a question with many right answers."""
     return _filled(Env.of(env), name)
 
 
 def section_data(env: Any, *names: str) -> Any:
-    """Fresh copies of drawn variables, as from `grader.load`."""
+    """Gives fresh copies of drawn variables, as `grader.load` does."""
     return Env.of(env).variant.load(*names)
 
 
@@ -143,6 +152,7 @@ def expect_that(
 
 
 def _filled(env: Env, name: str) -> Any:
+    """Gives a student's value or function, and fails if it is still blank."""
     if env.is_blank(name):
         state = "is not defined" if env.asked[name] is MISSING else "is still to do"
         raise Failed(f"`{name}` {state}.", "Fill it in, and run its cell again.", subject=name)
@@ -150,6 +160,7 @@ def _filled(env: Env, name: str) -> Any:
 
 
 def _function(env: Env, name: str) -> Function:
+    """Gives a student's function, and fails if its name holds something else."""
     value = _filled(env, name)
     if not isinstance(value, Function):
         raise Failed(

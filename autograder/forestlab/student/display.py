@@ -20,6 +20,7 @@ STYLES = {
 
 
 def show_verdict(verdict: Verdict, saved: Sequence[str] = ()) -> None:
+    """Shows a check's box. `saved` is as in `show_box`."""
     sign, colour = STYLES[verdict.state]
     facts = {"question": verdict.question, "state": verdict.state, "mistake": verdict.mistake}
     show_box(verdict.question, verdict.lines(), colour, sign, facts, saved)
@@ -33,7 +34,11 @@ def show_box(
     facts: Any = None,
     saved: Sequence[str] = (),
 ) -> None:
-    """`saved` holds packed receipts and trails. Every editor keeps an output's HTML as it is."""
+    """Shows a coloured box under the running cell.
+
+    `facts` go in the output's metadata, for the build to read. `saved` holds packed receipts and
+    trails. They go in the HTML, which every editor keeps as it is.
+    """
     metadata = {"forestlab": facts} if facts else {}
     display(_box(heading, lines, colour, sign, saved), raw=True, metadata=metadata)
 
@@ -46,6 +51,7 @@ class StandingBox:
         self._handle: DisplayHandle | None = None
 
     def hold(self, saved: Sequence[str]) -> None:
+        """Shows the box or, if it is shown already, replaces what it saves."""
         box = _box(self._heading, self._lines, GREY, "", saved)
         if self._handle:
             self._handle.update(box, raw=True)
@@ -56,6 +62,7 @@ class StandingBox:
 def _box(
     heading: str, lines: list[str], colour: str, sign: str, saved: Sequence[str]
 ) -> dict[str, str]:
+    """Gives a box as HTML and as plain text."""
     body = "<br>".join(map(as_html, lines))
     # The classes keep MathJax away from a student's text that holds dollar signs.
     page = (
@@ -69,7 +76,7 @@ def _box(
 
 
 def show_picture(png: bytes, width: int, alt: str) -> None:
-    """As HTML too, since editors give a bare image no alt text."""
+    """Shows a PNG, as HTML too, since editors give a bare image no alt text."""
     data = base64.b64encode(png).decode()
     page = f'<img alt="{html.escape(alt)}" width="{width}" style="max-width:100%;height:auto" '
     page += f'src="data:image/png;base64,{data}">'

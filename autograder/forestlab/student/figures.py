@@ -1,44 +1,39 @@
-"""The notebook's `show`: an activity's figures.py, drawn when a group is ready to see it."""
+"""The notebook's `show`, which draws an activity's figures once a group is ready to see them."""
 
 import inspect
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..checking.comparing.compare import conform, matches
 from ..checking.comparing.describe import preview
 from ..model.plain import decode, encode
 from .display import BLUE, show_box, show_picture
-
-if TYPE_CHECKING:
-    from .grader import Grader
+from .grader import Grader
 
 
 class Figures:
-    """It is loaded at the first figure, as matplotlib is slow to."""
+    """Gives notebooks `show.name()`, for each function of the activity's figures.py.
 
-    def __init__(self, path: Path, grader: "Grader") -> None:
+    It loads that file on first use, because importing matplotlib is slow.
+    """
+
+    def __init__(self, path: Path, grader: Grader) -> None:
         self._path, self._grader = path, grader
         self._module, self._source = ModuleType("figures"), b""
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         if name.startswith("_"):
             raise AttributeError(name)
-        # An author may be editing it, and a student's temporary folder may have been swept.
-        source = self._path.read_bytes() if self._path.exists() else self._source
-        if source != self._source:
-            self._module = ModuleType("figures")
-            exec(compile(source, self._path, "exec"), vars(self._module))
-            self._source = source
-        figure = getattr(self._module, name)
+        function = getattr(self._loaded(), name)
 
         def draw(*args: Any, **kwargs: Any) -> None:
             try:
-                if hasattr(figure, "after"):
-                    self._reveal(figure, *args, **kwargs)
+                if hasattr(function, "after"):  # which `plots.figure` sets
+                    self._reveal(function, *args, **kwargs)
                 else:
-                    figure(*map(self._grader.plain_form, args), **kwargs)
+                    function(*map(self._grader.checker.in_solutions_form, args), **kwargs)
             except Exception as error:
                 lines = [
                     f"`show.{name}` could not draw what it was passed. {str(error)[:400]}",
@@ -49,9 +44,19 @@ class Figures:
 
         return draw
 
+    def _loaded(self) -> ModuleType:
+        """Gives figures.py as a module, loaded again if an author has edited it."""
+        # A student's temporary folder may have been swept, and then the last one stays.
+        source = self._path.read_bytes() if self._path.exists() else self._source
+        if source != self._source:
+            self._module = ModuleType("figures")
+            exec(compile(source, self._path, "exec"), vars(self._module))
+            self._source = source
+        return self._module
+
     def _reveal(self, figure: Any, *args: Any, anyway: bool = False) -> None:
-        """The group's guess comes first, then the figure, and only then our conclusion."""
-        from .plots import drawn
+        """Waits for the group's guess and answers, then shows the figure and our conclusion."""
+        from .plots import drawn  # which imports matplotlib
 
         grader, name = self._grader, figure.__name__
         guess = grader.first_guess(figure.guess)
@@ -62,19 +67,31 @@ class Figures:
         offer = f"Stuck? `show.{name}(anyway=True)` draws it from our results, and earns no mark."
         if not anyway and not grader.ready(*figure.after, offer=offer):
             return
-        rest = list(inspect.signature(figure).parameters)[len(args) :]
-        values = [*args, *(self._value(parameter, anyway) for parameter in rest)]
-        said = "" if guess is None else guess if isinstance(guess, str) else f"{guess:g}"
-        seen, picture = drawn(lambda: figure(*values), said)
-        result = seen.result if isinstance(seen.result, str | None) else preview(seen.result)
-        facts = {"figure": name, "prediction": figure.guess, "result": result, "ask": seen.ask}
+
+        not_passed = list(inspect.signature(figure).parameters)[len(args) :]
+        values = [*args, *(self._value(parameter, anyway) for parameter in not_passed)]
+        guess_as_text = f"{guess:g}" if isinstance(guess, int | float) else guess or ""
+        seen, picture = drawn(lambda: figure(*values), guess_as_text)
         if picture:
             show_picture(*picture, seen.alt)
         if seen.notice:
-            show_box("Notice", [seen.notice], BLUE, facts={**facts, "notice": seen.notice})
+            # The build reads these facts from the solution's outputs, for the plan.
+            facts = {
+                "figure": name,
+                "prediction": figure.guess,
+                "result": seen.result
+                if isinstance(seen.result, str | None)
+                else preview(seen.result),
+                "ask": seen.ask,
+                "notice": seen.notice,
+            }
+            show_box("Notice", [seen.notice], BLUE, facts=facts)
 
     def _value(self, name: str, anyway: bool) -> Any:
-        """The group's own result, in the solution's containers, so that any right one is drawn."""
+        """Gives the variable that a figure's parameter names: the group's own, unless `anyway`.
+
+        A right result is put in the solution's containers, so that any right one can be drawn.
+        """
         variant, namespace = self._grader.variant, self._grader.workspace.namespace
         if name in variant.data:
             return variant.load(name)
@@ -84,4 +101,5 @@ class Figures:
         if name not in namespace:
             raise LookupError(f"`{name}` is not set: run the cell that makes it.")
         own = decode(encode(namespace[name]))
-        return conform(own, ours) if ours is not None and matches(own, ours) else own
+        is_right = ours is not None and matches(own, ours)
+        return conform(own, ours) if is_right else own

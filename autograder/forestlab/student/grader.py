@@ -1,55 +1,52 @@
 """The `grader` that a notebook's set-up cell gives the student."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from IPython.utils.capture import capture_output
-
-from ..checking import settings
 from ..checking.comparing.describe import preview
-from ..checking.env import Env, Failed
+from ..checking.env import Failed
 from ..checking.trail import Guess, Try
 from ..checking.typed import read_choice, read_number
-from ..checking.verdict import State, Verdict, examine, fault, point_to_cause
+from ..checking.verdict import State, Verdict
 from ..checking.workspace import Workspace
-from ..model.plain import encode
 from ..model.question import Question
 from ..model.variant import MEMBERS_NAME, Variant
 from . import advice
+from .checker import Checker
 from .display import BLUE, STYLES, show_box, show_verdict
-from .gathering.gather import Gatherer
 from .gathering.origins import Origins
 from .keeping.ledger import Ledger
-from .proof import Proof, refusal
 from .summary import Standing, is_complete, score_lines
-from .watchdog import Watched
-
-
-@dataclass(frozen=True)
-class Checked:
-    """An answer that is slow to check again: it earned points and was proved, or it was stopped."""
-
-    verdict: Verdict
-    env: Env
-    state: str  # all that it used of the kernel, by which a later change is noticed
-    receipt: str = ""  # packed
 
 
 class Grader:
+    """Has what a notebook calls: `load`, `check`, `predict`, `hint`, `ready` and `summary`.
+
+    `basis` is a digest of the notebook's data and checks, which its receipts record.
+    """
+
     def __init__(
-        self, variant: Variant, questions: dict[str, Question], namespace: dict[str, Any]
+        self,
+        variant: Variant,
+        questions: dict[str, Question],
+        namespace: dict[str, Any],
+        basis: str = "",
     ) -> None:
-        self.variant, self.questions = variant, questions
         self.workspace = Workspace(namespace, variant.data)
+        self.ledger = Ledger(basis)
         self._origins = Origins(namespace)
-        self._proof = Proof(self.variant)
-        self.ledger, self._started = Ledger(), time.time()
-        self._checked: dict[str, Checked] = {}
-        self._plain_forms: dict[str, tuple[Any, Any]] = {}
+        self._started = time.time()
         self._hints_shown: dict[str, int] = {}
+        self._use(variant, questions)
+
+    def _use(self, variant: Variant, questions: dict[str, Question]) -> None:
+        """Checks by this key and these cases from now on."""
+        self.variant, self.questions = variant, questions
+        self.checker = Checker(variant, questions, self._origins, self.ledger)
 
     def watch(self, shell: Any) -> None:
+        """Starts to follow the cells that an IPython shell runs."""
         self._origins.watch(shell)
         shell.events.register("post_run_cell", self._explain_error)
 
@@ -63,7 +60,7 @@ class Grader:
             show_box("About this error:", [text], BLUE)
 
     def load(self, *names: str) -> Any:
-        """Fresh copies of your section's data."""
+        """Gives fresh copies of your section's data."""
         return self.variant.load(*names)
 
     def check(self, question: str) -> None:
@@ -94,6 +91,7 @@ class Grader:
         show_box("Prediction", lines, BLUE, saved=self.ledger.saved())
 
     def first_guess(self, name: str) -> Guess | None:
+        """Gives the group's first guess at a prediction, if it has made one."""
         return self.ledger.trail.predictions.get(name)
 
     def hint(self, question: str) -> None:
@@ -101,7 +99,8 @@ class Grader:
         if not (name := self._known(question)):
             return
         steps = self.questions[name].hints
-        count = self._hints_shown[name] = min(self._hints_shown.get(name, 0) + 1, len(steps))
+        count = min(self._hints_shown.get(name, 0) + 1, len(steps))
+        self._hints_shown[name] = count
         lines = [f"Hint {n} of {len(steps)}: {step}" for n, step in enumerate(steps[:count], 1)]
         last = "Run this again for the next hint." if count < len(steps) else "Still stuck? Ask us."
         if count == len(steps) and (figure := self.variant.offers.get(name)):
@@ -120,7 +119,7 @@ class Grader:
                 line = f"for {name}. When its check is green, run this cell again."
                 show_box("Waiting", [line, offer] if offer else [line])
                 return False
-            for line in self._checked[name].env.stale.values():
+            for line in self.checker.lines_to_run(name):
                 mend = f"See that its cell ends with `{line}`, and run it again."
                 show_box("Waiting", [f"for {name}'s result on your data. {mend}"])
                 return False
@@ -144,6 +143,7 @@ class Grader:
         show_box(self.variant.name, lines, colour, saved=self.ledger.saved(*self.questions))
 
     def how_to_hand_in(self) -> list[str]:
+        """Gives the lines that end the summary."""
         return [
             "To hand in: save, then in Colab choose File > Download > Download .ipynb. "
             "On your own computer, use the notebook file itself.",
@@ -159,74 +159,11 @@ class Grader:
         return Standing(self.questions[name], verdict, self.kept_points(name))
 
     def verdict(self, name: str, afresh: bool = False) -> Verdict:
-        """Judges the answer as it is now. A slow one runs again only if asked, or if it changed."""
-        try:
-            last = self._checked.pop(name, None)
-            if last and not afresh and last.state == repr(self._gather(name, last.env).receipt):
-                verdict, env = last.verdict, last.env
-            else:
-                verdict, env = self._examine(name)
-            verdict = advice.for_verdict(verdict, self.variant, self._origins)
-            if verdict.halted:  # a proof of its part credit would only run into the limit again
-                verdict.credit = 0
-                self._checked[name] = Checked(verdict, env, repr(self._gather(name, env).receipt))
-            if verdict.correct or verdict.credit:
-                return self._prove(verdict, env, last)
-            return verdict
-        except Exception as error:
-            return fault(name, error)
-
-    def _examine(self, name: str) -> tuple[Verdict, Env]:
-        namespace, seconds = self.workspace.namespace, self._proof.seconds_for_a_call
-        env = Env(Watched(namespace, self.variant.data, seconds), self.variant)
-        with capture_output():  # what an answer draws for our inputs would only confuse
-            verdict = examine(self.questions[name], env)
-        point_to_cause(verdict, self.variant, self.verdict)
-        return verdict, env
-
-    def _prove(self, verdict: Verdict, env: Env, last: Checked | None) -> Verdict:
-        question = self.questions[verdict.question]
-        gathered = self._gather(question.name, env)
-        results = {result: encode(plain) for result, plain in env.results.items()}
-        receipt = replace(
-            gathered.receipt,
-            values=gathered.receipt.values | results,
-            changed=verdict.changed,
-            partial=not verdict.correct,
-            points=float(verdict.score(question)),
-            run=self.ledger.trail.run,
-            variant=self.variant.name,
-            basis=self.ledger.basis,
-        )
-        try:
-            packed = receipt.pack()
-        except ValueError:
-            mend = "Make large tables and lists inside the function, from its parameters."
-            return refusal(question.name, "uses more data than a check can save", mend)
-        if last is None or last.receipt != packed:
-            if objection := self._proof.objection(question, verdict, receipt, gathered.left_out):
-                return objection
-            self.ledger.keep(receipt, packed)
-        self._keep(Checked(verdict, env, repr(gathered.receipt), packed))
-        return verdict
-
-    def _keep(self, green: Checked) -> None:
-        self._checked[green.verdict.question], env = green, green.env
-        for result in env.results.keys() - env.stale.keys():
-            self._plain_forms[result] = self.workspace.namespace[result], env.results[result]
-
-    def _gather(self, name: str, env: Env) -> Gatherer:
-        gathered = Gatherer(name, self.workspace, self._origins.now())
-        receipt = gathered.gather(env.asked)
-        if receipt.statements:
-            receipt.settings = settings.to_carry()
-        return gathered
-
-    def plain_form(self, value: Any) -> Any:
-        """A checked result in the solution's containers, so that any right answer can be drawn."""
-        return next((plain for own, plain in self._plain_forms.values() if own is value), value)
+        """Judges an answer as it is now, and shows nothing."""
+        return self.checker.verdict(name, afresh)
 
     def _known(self, question: str) -> str:
+        """Gives a question's name as the notebook spells it. If there is none, it says so."""
         for name in self.questions:
             if name.casefold() == str(question).strip().casefold():
                 return name

@@ -23,10 +23,10 @@ GO_BETWEENS = (__name__, "os", "posixpath", "ntpath", "collections.abc")
 
 
 class Guard:
-    """Denies the student's files and environment, processes, the network.
+    """Denies a receipt the student's files and environment, other processes and the network.
 
-    It is a courtesy to honest code, and no defence. Python cannot remove an audit hook, so the
-    one hook stays, and is idle between proofs.
+    It is a courtesy to honest code, and no defence. Python cannot remove an audit hook, so the one
+    hook stays, and is idle between proofs.
     """
 
     def __init__(self) -> None:
@@ -38,6 +38,7 @@ class Guard:
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
+        """Denies those things for a while. `denied` and `hidden` then say what was asked for."""
         folders = (".", "/tmp", "/var/tmp", "/content", tempfile.gettempdir())
         self.denied, self._made = [], {Path(os.path.abspath(folder)) for folder in folders}
         self._bystanders = {one.ident for one in threading.enumerate()} - {threading.get_ident()}
@@ -49,22 +50,26 @@ class Guard:
             self._bystanders, vars(os)["environ"] = None, environment
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        """Hears each of Python's audit events, and raises at one that the grader would deny."""
         if self._bystanders is None or threading.get_ident() in self._bystanders:
             return
-        what = DENIED.get(event)
-        if event in ("open", "os.mkdir") and not isinstance(args[0], int):
-            creates = event == "os.mkdir" or args[2] & os.O_CREAT
-            path = Path(os.path.abspath(os.fsdecode(args[0])))
-            if creates and path.parent in self._made:
-                self._made.add(path)
-            elif path not in self._made and not _is_installed(path):
-                what = f"the file `{path.name}`"
+        is_about_a_path = event in ("open", "os.mkdir") and not isinstance(args[0], int)
+        what = self._file_denied(event, args) if is_about_a_path else DENIED.get(event)
         if what:
             self.denied.append(what)
             raise PermissionError(f"the grader does not have {what}")
 
+    def _file_denied(self, event: str, args: tuple[Any, ...]) -> str | None:
+        """Names a file that the grader would lack. One that the receipt makes itself is allowed."""
+        path = Path(os.path.abspath(os.fsdecode(args[0])))
+        creates = event == "os.mkdir" or args[2] & os.O_CREAT
+        if creates and path.parent in self._made:
+            self._made.add(path)
+        return None if path in self._made or _is_installed(path) else f"the file `{path.name}`"
+
 
 def _is_installed(path: Path) -> bool:
+    """Whether a file belongs to Python, a library or the system, as the grader has those too."""
     library = {"site-packages", "dist-packages"} & set(path.parts)
     return bool(library) or path.suffix in (".py", ".pyc") or any(map(path.is_relative_to, SYSTEM))
 
@@ -77,6 +82,7 @@ class _Environment(MutableMapping[str, str]):
         self._receipts = {name: real[name] for name in IN_THE_GRADER if name in real}
 
     def _callers(self) -> MutableMapping[str, str]:
+        """Gives the variables that the calling code may see."""
         frame: FrameType | None = sys._getframe()
         while frame and frame.f_globals.get("__name__") in GO_BETWEENS:
             frame = frame.f_back

@@ -12,7 +12,7 @@ from ..checking.names import defined_name
 from ..checking.receipts import WORKER_MEMORY
 from ..checking.workspace import undefined_name
 from ..model.variant import Variant
-from .watchdog import Stopped, Watchdog, frames_within
+from .watchdog import PastLimit, Watchdog, frames_within
 
 # An answer's cell gets more than the grader gives a cell, as this computer may be slower.
 TIMES_THE_SECONDS, TIMES_THE_MEMORY = 1.5, 5
@@ -21,7 +21,7 @@ MAX_OWN_LINES, MAX_MESSAGE_LINES = 6, 20
 
 
 class Mishaps:
-    """Hooks into a kernel's shell. They never change what a cell computes."""
+    """Follows a shell's cells, to limit an answer's, let Run All go on and shorten tracebacks."""
 
     def __init__(self, variant: Variant, namespace: dict[str, Any]) -> None:
         self._variant, self._namespace = variant, namespace
@@ -29,10 +29,13 @@ class Mishaps:
         self._watchdog: Watchdog | None = None  # while an answer's cell runs
 
     def watch(self, shell: Any) -> None:
-        """Call this after every other watcher, since those must still see that a cell failed."""
+        """Starts to follow a shell.
+
+        It must come after the watchers that need to see a cell fail.
+        """
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
-        shell.set_custom_exc((Exception, Stopped), self._show_traceback)
+        shell.set_custom_exc((Exception, PastLimit), self._show_traceback)
 
     def unwatch(self, shell: Any) -> None:
         shell.events.unregister("pre_run_cell", self._before_cell)
@@ -46,6 +49,7 @@ class Mishaps:
         return bool(frames_within(sys._getframe(), self._is_a_cell))
 
     def _before_cell(self, info: Any) -> None:
+        """Starts a watchdog, if the cell defines an answer."""
         if self._is_within_a_cell():
             return
         if self._answers & set(map(defined_name, info.raw_cell.split("\n"))):
@@ -54,13 +58,14 @@ class Mishaps:
             self._watchdog.start()
 
     def _after_cell(self, result: Any) -> None:
+        """Ends the watchdog, and keeps an answer's error from ending Run All."""
         if self._is_within_a_cell():
             return
         watchdog, self._watchdog = self._watchdog, None
         if watchdog:
             watchdog.end()
         error = result and (result.error_before_exec or result.error_in_exec)
-        if not isinstance(error, Exception | Stopped | SystemExit):  # the stop button still stops
+        if not isinstance(error, Exception | PastLimit | SystemExit):  # the stop button still stops
             return
         if watchdog or self._follows_from_an_answer(error):
             # The traceback is on the screen. Told of it too, the editor would end "Run All" here,
@@ -68,13 +73,15 @@ class Mishaps:
             result.error_before_exec = result.error_in_exec = None
 
     def _follows_from_an_answer(self, error: BaseException) -> bool:
+        """Whether an error comes from calling an answer, or from a name that one failed to set."""
         results = {name for names in self._variant.results.values() for name in names}
         called = {frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)}
         return undefined_name(error) in self._answers | results or bool(called & self._answers)
 
     def _show_traceback(self, shell: Any, kind: Any, error: Any, *rest: Any, **named: Any) -> None:
+        """Shows IPython's traceback or, if that would be long, only the student's own lines."""
         is_long = sum(map(_depth, _chain(error))) > LONGEST_TRACEBACK
-        if isinstance(error, Stopped) or (is_long and not hasattr(error, "_render_traceback_")):
+        if isinstance(error, PastLimit) or (is_long and not hasattr(error, "_render_traceback_")):
             lines = [*self._own_lines(error), *_message(error)]
             error._render_traceback_ = lambda: lines  # IPython shows this in place of its own
         # Told that a cell ran when it did not compile, IPython would show its own lines too.
@@ -113,7 +120,8 @@ def _depth(error: BaseException) -> int:
 
 
 def _message(error: BaseException) -> list[str]:
-    if isinstance(error, Stopped):
+    """Gives the lines that end a short traceback."""
+    if isinstance(error, PastLimit):
         longer = "If you meant it to take this long, do that work in a new cell of its own."
         return [f"This cell was stopped, as it {error}. {error.advice}", longer]
     lines = f"{type(error).__name__}: {error}".split("\n")

@@ -17,36 +17,45 @@ from IPython.display import clear_output
 from ..checking.env import Env
 from ..checking.questions import read_question
 from ..checking.verdict import State, Verdict, examine, point_to_cause
-from . import grader, notebook
+from . import notebook
 from .display import show_verdict
+from .grader import Grader
 
 WIDTH = 80  # `nbgrader validate` cuts longer lines short
 
 
 def start(folder: str, namespace: dict[str, Any]) -> tuple[Any, Any]:
-    """Under nbgrader itself nothing is recovered, and its own time limits and errors stand."""
+    """Gives the notebook its `grader` and its `show`.
+
+    While nbgrader itself runs the notebook, nothing is recovered, and nbgrader's own time limits
+    and errors stand.
+    """
     if not os.environ.get("NBGRADER_EXECUTION"):
-        return notebook.start(folder, namespace, Grader)
-    marker, figures = notebook.unpack(folder, namespace, Grader)
+        return notebook.start(folder, namespace, HubGrader)
+    marker, figures = notebook.unpack(folder, namespace, HubGrader)
     marker.watch(get_ipython())
     marker.workspace.supply()
     return marker, figures
 
 
 def pack(test: str, key: dict[str, Any]) -> str:
-    """A whole test file and the hidden cases' key, for `Grader.add_hidden`."""
+    """Packs a whole test file and the hidden cases' key, for `HubGrader.add_hidden`."""
     return base64.b64encode(zlib.compress(json.dumps([test, key]).encode())).decode()
 
 
 class NoMarks(AssertionError):
+    """The error by which a test cell fails, and nbgrader gives it no points."""
+
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would quote the hidden tests."""
         return [part for line in str(self).split("\n") for part in textwrap.wrap(line, WIDTH)]
 
 
-class Grader(grader.Grader):
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+class HubGrader(Grader):
+    """A `grader` whose checks also serve as nbgrader's test cells."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self._marking = ""  # the question whose test cell is being autograded
         self._marked: dict[str, Verdict] = {}
 
@@ -67,7 +76,10 @@ class Grader(grader.Grader):
         return None
 
     def _mark(self, name: str) -> Verdict:
-        """nbgrader marks what is in its kernel, so no receipt is made or proved."""
+        """Judges an answer for nbgrader, and raises if it earns nothing.
+
+        nbgrader marks what is in its kernel, so no receipt is made or proved.
+        """
         env = Env(self.workspace, self.variant)
         try:
             verdict = examine(self.questions[name], env)
@@ -80,12 +92,12 @@ class Grader(grader.Grader):
         clear_output()
         if not (verdict.correct or verdict.credit):
             raise NoMarks(f"{name}  " + "\n".join(verdict.lines()))
-        self._keep(grader.Checked(verdict, env, state=""))
+        self.checker.accept(verdict, env)
         show_verdict(verdict)
         return verdict
 
     def verdict(self, name: str, afresh: bool = False) -> Verdict:
-        """A mark stands: the summary must agree with it, and an endless loop not run again."""
+        """Gives the verdict that was marked, so that the summary agrees and no loop runs again."""
         return self._marked.get(name) or super().verdict(name, afresh)
 
     def kept_points(self, name: str) -> float:

@@ -1,4 +1,7 @@
-"""What a notebook's set-up cell does: it starts the checks, and recovers what they saved before."""
+"""Starts a notebook's checks, and recovers what they saved before.
+
+The set-up cell calls `start`.
+"""
 
 import importlib.util
 import json
@@ -18,8 +21,7 @@ from ..model.variant import Variant
 from .display import STOP, StandingBox, show_box
 from .figures import Figures
 from .grader import Grader
-from .keeping.journal import Entry, Journal
-from .keeping.ledger import Ledger
+from .keeping.journal import Journal, JournalEntry
 from .keeping.own_file import Editor, OwnFile
 from .mishaps import Mishaps
 
@@ -39,7 +41,11 @@ class _Running:
 
 
 def start(folder: str, namespace: dict[str, Any], kind: type[Grader] = Grader) -> tuple[Any, Any]:
-    """Gives the notebook its `grader` and its `show`."""
+    """Gives the notebook its `grader` and its `show`.
+
+    `folder` is where the set-up cell has unpacked its files, and `namespace` holds the notebook's
+    variables. If this is another notebook's set-up cell, it refuses and says why.
+    """
     grader, figures = unpack(folder, namespace, kind)
     shell, editor = get_ipython(), Editor(namespace)
     running: _Running | None = getattr(shell, "forestlab", None)
@@ -55,7 +61,7 @@ def start(folder: str, namespace: dict[str, Any], kind: type[Grader] = Grader) -
 
     entry, handout = journal.read(), json.loads(Path(folder, "handout.json").read_bytes())
     if _is_a_fresh_copy(own_file, handout, entry, editor):
-        entry = Entry()
+        entry = JournalEntry()
     elif running and running.grader.ledger.basis == grader.ledger.basis:
         # The set-up cell was run again, and this is still the same run.
         grader, figures = running.grader, running.figures
@@ -77,8 +83,7 @@ def unpack(folder: str, namespace: dict[str, Any], kind: type[Grader]) -> tuple[
         name: Path(folder, "tests", f"{name}.py").read_text("utf-8") for name in variant.answers
     }
     questions = {name: read_question(test, name) for name, test in tests.items()}
-    grader = kind(variant, questions, namespace)
-    grader.ledger = Ledger(basis=digest([data, tests]))
+    grader = kind(variant, questions, namespace, basis=digest([data, tests]))
     return grader, Figures(Path(folder, "figures.py"), grader)
 
 
@@ -122,13 +127,15 @@ class _NotStarted:
 
 
 class _WrongSetUp(Exception):
+    """The error that a cell gets if it uses `grader` after a set-up cell was refused."""
+
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
         return [str(self)]
 
 
 def _is_a_fresh_copy(
-    own_file: OwnFile | None, handout: list[str], entry: Entry, editor: Editor
+    own_file: OwnFile | None, handout: list[str], entry: JournalEntry, editor: Editor
 ) -> bool:
     """Whether a new handout has taken the place of the notebook that this kernel has seen.
 
@@ -139,6 +146,7 @@ def _is_a_fresh_copy(
 
 
 def _watch(shell: Any, running: _Running, earlier: _Running | None) -> None:
+    """Has the new grader follow the shell's cells, in place of any earlier one."""
     if earlier:
         earlier.mishaps.unwatch(shell)
         earlier.grader.unwatch(shell)
@@ -157,7 +165,7 @@ def _show_and_keep(grader: Grader, journal: Journal, editor: Editor) -> None:
 
     def keep() -> None:
         saved = grader.ledger.everything(grader.questions)
-        journal.write(Entry(saved, editor.saved_at()))
+        journal.write(JournalEntry(saved, editor.saved_at()))
         box.hold(saved)
 
     grader.ledger.on_change = keep
@@ -165,6 +173,7 @@ def _show_and_keep(grader: Grader, journal: Journal, editor: Editor) -> None:
 
 
 def _install_otter() -> None:
+    """Installs otter if it is missing, as on Colab."""
     if importlib.util.find_spec("otter"):
         return
     print("Installing otter-grader, which runs the checks. This happens once.")

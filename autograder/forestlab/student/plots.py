@@ -1,4 +1,7 @@
-"""What an activity's figures.py may share. Colours are Okabe and Ito's, and never the only cue."""
+"""Holds what an activity's figures.py may import.
+
+The colours are Okabe and Ito's, and should never be the only cue.
+"""
 
 import io
 import textwrap
@@ -16,7 +19,7 @@ GREY = "#555555"
 
 @dataclass(frozen=True)
 class Seen:
-    """What a `@figure` returns."""
+    """What a `@figure` returns: the words that go with its picture."""
 
     alt: str  # the picture in words, for a screen reader
     notice: str = ""  # our conclusion, shown below it
@@ -38,7 +41,11 @@ def figure(*after: str, guess: str = "") -> Callable[[Any], Any]:
 
 
 def drawn(draw: Callable[[], Seen], guess: str) -> tuple[Seen, tuple[bytes, int] | None]:
-    """With the picture, if it made one, and its width in pixels. It is white in any theme."""
+    """Runs a figure's function, and writes the group's guess above its picture.
+
+    Gives its words and, if it made a picture, the PNG with its width in pixels. The picture is
+    white in any theme.
+    """
     before = set(plt.get_fignums())
     try:
         with plt.style.context("default"), plt.rc_context({"font.size": 11}):
@@ -59,7 +66,7 @@ def drawn(draw: Callable[[], Seen], guess: str) -> tuple[Seen, tuple[bytes, int]
 
 
 def panels(*grid: int, size: tuple[float, float] = (6, 3.8), **options: Any) -> tuple[Any, Any]:
-    """`plt.subplots`, laid out and without top and right lines. Six inches fit half a screen."""
+    """Calls `plt.subplots`, with no top or right lines. Six inches fit half a screen."""
     made, axes = plt.subplots(*grid, figsize=size, layout="constrained", **options)
     for ax in np.ravel(axes):
         ax.spines[["top", "right"]].set_visible(False)
@@ -73,5 +80,5 @@ def percent(axis: Any) -> None:
 
 
 def label(ax: Any, text: str, at: tuple[Any, Any], lift: float = 8, **style: Any) -> None:
-    """Text that is centred so many points above a place."""
+    """Writes text that is centred so many points above a place."""
     ax.annotate(text, at, (0, lift), textcoords="offset points", ha="center", **style)

@@ -1,4 +1,4 @@
-"""Before a check shows green, it proves that the receipt would pass in the grader."""
+"""Proves, before a check shows green, that its receipt would pass in the grader."""
 
 import contextlib
 import re
@@ -19,7 +19,7 @@ from ..checking.workspace import quietly
 from ..model.question import Question
 from ..model.variant import Variant
 from .guard import Guard
-from .watchdog import WAITING, Watched
+from .watchdog import WAITING, WatchedWorkspace
 
 NOT_ALONE = "would not pass in the grader"
 # The grader's processor may be slower than this one. It also runs hidden cases, on half a CPU.
@@ -51,7 +51,10 @@ class Proof:
     def objection(
         self, question: Question, verdict: Verdict, receipt: Receipt, left_out: list[str]
     ) -> Verdict | None:
-        """Says what to change, if anything."""
+        """Gives a verdict that says what to change, or None if the receipt passes alone.
+
+        `left_out` names variables that the answer uses, and that no cell is known to have made.
+        """
         name, defaults = question.name, settings.left_behind()
         self._seconds.pop(name, None)
         with _counting_memory() as most_memory:
@@ -77,6 +80,7 @@ class Proof:
         return None
 
     def _try(self, question: Question, receipt: Receipt, defaults: settings.Settings) -> _Trial:
+        """Runs a receipt through the public cases, with these settings back at their defaults."""
         workspace, variant = _Timed(self.seconds_for_a_call), self.variant
         with self._guard.watching(), capture_output(), _one_process(), settings.applied(defaults):
             try:
@@ -94,6 +98,7 @@ class Proof:
         return _Trial(verdict, workspace.seconds, rebuilt.refused, rebuilt.problems)
 
     def _is_too_slow(self, trial: _Trial) -> bool:
+        """Whether one call, or all the receipts so far together, took more than their share."""
         room = self.variant.total_seconds * SHARE_OF_THE_TOTAL - sum(self._seconds.values())
         return max(trial.seconds) > self.seconds_for_a_call or sum(trial.seconds) > room
 
@@ -138,6 +143,7 @@ class Proof:
 
 
 def refusal(question: str, cause: str, advice: str) -> Verdict:
+    """Words the verdict on an answer that is right in the kernel, and would fail in the grader."""
     seen = f"your answer is right here, but would fail in the grader, as it {cause}."
     return Verdict(question, State.NOT_YET, seen, advice, NOT_ALONE)
 
@@ -150,7 +156,7 @@ def _does_not_stand_alone(trial: _Trial) -> tuple[str, str]:
     )
 
 
-class _Timed(Watched):
+class _Timed(WatchedWorkspace):
     """Notes how long each piece of work takes. Waiting counts, at the watchdog's discount."""
 
     def __init__(self, seconds_for_a_call: float) -> None:

@@ -18,6 +18,7 @@ class Standing:
 
     @property
     def rests_on_earlier_pass(self) -> bool:
+        """Whether a kept receipt earns more than the answer does now."""
         return self.kept > self.verdict.score(self.question)
 
     @property
@@ -35,6 +36,7 @@ class Standing:
         return f"Your earlier pass is kept: {self.question.name} still earns its full marks."
 
     def line(self) -> str:
+        """Gives the question's line in the summary."""
         state, is_full = self.verdict.state, self.points == self.question.points
         said = "not run" if self.is_unrun else str(state)
         if self.rests_on_earlier_pass and is_full:
@@ -48,6 +50,7 @@ class Standing:
 
 
 def is_complete(standings: list[Standing]) -> bool:
+    """Whether every question has its full marks."""
     return all(one.points == one.question.points for one in standings)
 
 

@@ -21,8 +21,8 @@ WAITING = 2  # code that only waits gets this many seconds by the clock for each
 EDITING_SECONDS = 3  # for the small edits from which advice is made
 
 
-class Stopped(BaseException):
-    """Is raised in the student's code. Its text completes "it was stopped, as it ..."."""
+class PastLimit(BaseException):
+    """The error that stops a student's code. Its text completes "it was stopped, as it ..."."""
 
     def __init__(self, cause: str, advice: str) -> None:
         super().__init__(cause)
@@ -51,9 +51,10 @@ class Watchdog:
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._usual_handler: Any = None
-        self.stopped: Stopped | None = None
+        self.stopped: PastLimit | None = None
 
     def start(self) -> None:
+        """Starts to count from now. It must be ended with `end`."""
         if threading.current_thread() is not threading.main_thread():
             return  # only that thread can be interrupted
         self._process = psutil.Process()
@@ -70,6 +71,7 @@ class Watchdog:
             sys.settrace(self._usual_tracer)
 
     def _watch(self) -> None:
+        """Runs in its own thread, and signals the main one for as long as a limit is passed."""
         while not self._ended.wait(INSIST if self.stopped else TICK):
             self.stopped = self.stopped or self._limit_passed()
             if not self.stopped:
@@ -80,19 +82,20 @@ class Watchdog:
             else:
                 signal.raise_signal(signal.SIGINT)
 
-    def _limit_passed(self) -> Stopped | None:
+    def _limit_passed(self) -> PastLimit | None:
         cpu, clock, memory = self._at_start
         worked, passed = time.process_time() - cpu, time.monotonic() - clock
         # Many threads together can spend a CPU second in much less than a second.
         if min(worked, passed) > self._seconds or passed > WAITING * self._seconds:
             cause = f"was still running after {passed:.0f} seconds"
-            return Stopped(cause, "Look for a loop that never ends.")
+            return PastLimit(cause, "Look for a loop that never ends.")
         if self._process.memory_info().rss - memory > self._memory:
             cause = f"took more than {self._memory // 1_000_000:,} MB of memory"
-            return Stopped(cause, "Look for a list or a table that grows without end.")
+            return PastLimit(cause, "Look for a list or a table that grows without end.")
         return None
 
     def _on_interrupt(self, number: int, frame: Any) -> None:
+        """Runs in the main thread at each interrupt, whether ours or the stop button's."""
         is_ours, self._has_signalled = self._has_signalled, False
         if not (is_ours and self.stopped):  # it is the student's own
             if callable(self._usual_handler):
@@ -104,7 +107,7 @@ class Watchdog:
             raise self.stopped.with_traceback(None)
 
 
-def _raise_at_the_next_line(stopped: Stopped, frames: list[FrameType]) -> None:
+def _raise_at_the_next_line(stopped: PastLimit, frames: list[FrameType]) -> None:
     """Gets past a bare `except:` of the student's, by raising again from within that clause."""
 
     def trace(frame: FrameType, event: str, detail: Any) -> Any:
@@ -118,7 +121,7 @@ def _raise_at_the_next_line(stopped: Stopped, frames: list[FrameType]) -> None:
     sys.settrace(lambda *call: None)
 
 
-class Watched(Workspace):
+class WatchedWorkspace(Workspace):
     """A workspace in which no call can hang a check."""
 
     def __init__(self, namespace: dict[str, Any], data: dict[str, Any], seconds: float) -> None:
@@ -141,7 +144,7 @@ class Watched(Workspace):
         try:
             watchdog.start()
             return work()
-        except Stopped as stopped:
+        except PastLimit as stopped:
             if stopped is not watchdog.stopped:  # the limit of the whole cell
                 raise
             seen = f"`{name}` was stopped, as it {stopped}{own_lines(stopped, self.namespace)}."

@@ -1,4 +1,7 @@
-"""course.lock: the seeds that students hold, and enough to notice if their data would change."""
+"""Reads and writes course.lock.
+
+It holds the seeds of the data that students have, and enough to notice if that data would change.
+"""
 
 import tomllib
 from pathlib import Path
@@ -14,7 +17,9 @@ LOCK = "course.lock"
 HEADER = "# Written by `forestlab build`. Commit it: it keeps each section's data the same.\n"
 
 
-class Entry(BaseModel):
+class LockedSeed(BaseModel):
+    """The seed of one draw for one section, with digests of what it gave."""
+
     seed: int
     tried: int  # its place among the candidates
     data: dict[str, str]  # a digest of each variable
@@ -22,10 +27,13 @@ class Entry(BaseModel):
 
 
 class Lock(BaseModel):
-    format: Literal[1] = 1
-    seeds: dict[str, dict[str, dict[str, Entry]]] = {}  # by activity, section and draw
+    """The whole of course.lock."""
 
-    def entries(self, activity: str, section: str) -> dict[str, Entry]:
+    format: Literal[1] = 1
+    seeds: dict[str, dict[str, dict[str, LockedSeed]]] = {}  # by activity, section and draw
+
+    def entries(self, activity: str, section: str) -> dict[str, LockedSeed]:
+        """Gives a section's seeds, by draw, for the caller to read or to add to."""
         sections = self.seeds.setdefault(activity, {})
         for other in sections:
             if other != section and other.casefold() == section.casefold():
@@ -36,6 +44,7 @@ class Lock(BaseModel):
         return sections.setdefault(section, {})
 
     def to_bytes(self) -> bytes:
+        """Writes it in sorted order, so that it changes only where a seed does."""
         table = self.model_dump()
         table["seeds"] = {
             activity: {
@@ -47,6 +56,7 @@ class Lock(BaseModel):
 
 
 def read_lock(folder: Path) -> Lock:
+    """Reads a course's lock. A course that has none yet gets an empty one."""
     path = folder / LOCK
     if not path.exists():
         return Lock()

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 import warnings
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +18,7 @@ from ...model.source_file import shown
 from ..draws import Draw
 from ..reading.blame import blame, run_script
 from ..reading.source import Source
-from .lock import LOCK, Entry
+from .lock import LOCK, LockedSeed
 from .solution import Computed, Line, lines_of
 
 TABLES = "tables"  # the draw of what is loaded straight from data/
@@ -27,13 +26,15 @@ TABLES = "tables"  # the draw of what is loaded straight from data/
 
 @dataclass(frozen=True)
 class Search:
+    """A search for one draw's seed, for one section. It is sent to another process."""
+
     source: Source
     data_folders: list[Path]
     course: str
     section: str
     draw: str
     tables: tuple[str, ...] = ()
-    locked: Entry | None = None
+    locked: LockedSeed | None = None
     after: int = 0  # how many candidates have been tried already
     taken: frozenset[tuple[str, str]] = frozenset()  # the other sections' distinct values
 
@@ -51,12 +52,15 @@ class Search:
         return lines_of(self.source)
 
     def with_seed(self, seed: int) -> Draw:
+        """Makes the draw of one candidate seed."""
         return self.kind(seed, self.data_folders, self._lines)
 
 
 @dataclass(frozen=True)
 class Drawn:
-    entry: Entry
+    """What a seed gave: the data, what the text may quote, and the claims that it shows."""
+
+    entry: LockedSeed
     data: dict[str, Any]  # encoded
     facts: dict[str, str]
     lessons: list[str]
@@ -64,6 +68,7 @@ class Drawn:
 
 
 def draws_of(folder: Path) -> dict[str, type[Draw]]:
+    """Runs an activity's variant.py, and gives its draws by their names in lower case."""
     path = folder / "variant.py"
     if not path.exists():
         return {}
@@ -78,6 +83,8 @@ def draws_of(folder: Path) -> dict[str, type[Draw]]:
 
 
 def _tables(names: tuple[str, ...]) -> type[Draw]:
+    """Makes the draw for tables that a notebook loads straight from data/."""
+
     class Tables(Draw):
         def draw(self) -> dict[str, Any]:
             return {name: self.table(f"{name}.csv") for name in names}
@@ -86,14 +93,16 @@ def _tables(names: tuple[str, ...]) -> type[Draw]:
 
 
 def screen(search: Search) -> Drawn:
+    """Finds a seed that shows every lesson or, if one is locked, confirms that it still does."""
     with blame(search.folder / "variant.py"), threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return _confirm(search, search.locked) if search.locked else _search(search)
 
 
 def _search(search: Search) -> Drawn:
+    """Tries candidate seeds in a fixed order, until one shows every lesson and is distinct."""
     kind = search.kind
-    failures: Counter[str] = Counter()
+    failures: set[str] = set()
     for tried in range(search.after + 1, kind.tries + 1):
         names = f"{search.course}/{search.folder.name}/{search.section}/{search.draw}/{tried}"
         seed = int.from_bytes(hashlib.sha256(names.encode()).digest()[:4]) % 1_000_000
@@ -104,10 +113,8 @@ def _search(search: Search) -> Drawn:
             if not shared:
                 return found
             failed = f"sections differ in: {shared[0][0]}"
-        failures[failed] += 1
-    # The last lesson reached is the one that no seed got past.
-    order = [vars(method)["claim"] for method in kind.lessons()]
-    claim = max(failures, key=lambda c: order.index(c) if c in order else len(order), default="")
+        failures.add(failed)
+    claim = _last_reached(kind, failures)
     raise UserError(
         f"{shown(search.folder / 'variant.py')}: none of {kind.tries} seeds gives section "
         f'{search.section} {kind.__name__} data that shows "{claim or "a difference"}". '
@@ -116,7 +123,17 @@ def _search(search: Search) -> Drawn:
     )
 
 
-def _confirm(search: Search, locked: Entry) -> Drawn:
+def _last_reached(kind: type[Draw], failures: set[str]) -> str:
+    """Picks the failure that comes last in the order of testing, since no seed got past that."""
+    claims = [vars(lesson)["claim"] for lesson in kind.lessons()]
+    alike = sorted(failures.difference(claims))  # sections are compared after the lessons
+    failed = [claim for claim in claims if claim in failures]
+    in_order = [*failed, *alike]
+    return in_order[-1] if in_order else ""
+
+
+def _confirm(search: Search, locked: LockedSeed) -> Drawn:
+    """Draws from a locked seed, and stops if its data has changed or lost a lesson."""
     draw = search.with_seed(locked.seed)
     found = drawn_from(draw, locked.tried)
     changed = [name for name, now in found.entry.data.items() if locked.data.get(name, now) != now]
@@ -135,16 +152,18 @@ def _confirm(search: Search, locked: Entry) -> Drawn:
 
 
 def _failed_lesson(draw: Draw) -> str:
+    """Gives the claim of the first lesson that a draw does not show, or nothing."""
     return next((vars(method)["claim"] for method in draw.lessons() if not method(draw)), "")
 
 
 def drawn_from(draw: Draw, tried: int) -> Drawn:
+    """Encodes a draw's data and facts. `tried` is its seed's place among the candidates."""
     values = vars(draw.data)
     data = {name: encode(value) for name, value in values.items()}
     for name, encoded in data.items():
         if not is_whole(encoded):
             raise UserError(f"variant.py: {type(draw).__name__} draws {_unfit(name, values[name])}")
-    entry = Entry(
+    entry = LockedSeed(
         seed=draw.seed,
         tried=tried,
         data={name: digest(encoded) for name, encoded in data.items()},
@@ -160,7 +179,7 @@ def drawn_from(draw: Draw, tried: int) -> Drawn:
 
 
 def _unfit(name: str, value: Any) -> str:
-    """What it is in a variable that cannot travel, and what to use instead."""
+    """Says which part of a variable cannot travel in a notebook, and what to use instead."""
     parts = value.items() if isinstance(value, pd.DataFrame | dict) else ()
     for label, part in parts:
         if not is_whole(encode(part)):

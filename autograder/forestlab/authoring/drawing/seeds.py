@@ -132,6 +132,7 @@ def _draws_used(needs: Needs, gives: dict[str, set[str]], samples: dict[str, Dra
 
 
 def _run(searches: list[Search], lock: Lock, console: Console) -> list[Drawn]:
+    """Screens in parallel, and enters each seed in the lock."""
     chosen = []
     # Spawned, as macOS and Windows must. Ctrl-C ends the children without a word.
     pool = ProcessPoolExecutor(
@@ -158,12 +159,13 @@ def _run(searches: list[Search], lock: Lock, console: Console) -> list[Drawn]:
 
 
 def _start() -> None:
+    """Prepares a screening process."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(100_000)  # importing the libraries makes a million objects and no garbage
 
 
 def _refuse_other_data(lock: Lock, search: Search, found: Drawn) -> None:
-    """A variable is locked, whichever class draws it now."""
+    """Stops if a locked variable would change, whichever class draws it now."""
     name, section = search.folder.name, search.section
     new = found.entry.data.items() - (search.locked.data.items() if search.locked else set())
     for draw, entry in lock.entries(name, section).items():
@@ -178,6 +180,7 @@ def _refuse_other_data(lock: Lock, search: Search, found: Drawn) -> None:
 
 
 def _taken(lock: Lock, search: Search) -> frozenset[tuple[str, str]]:
+    """Gives the digests of the values in which this section must differ from the others."""
     return frozenset(
         item
         for section, entries in lock.seeds[search.folder.name].items()

@@ -1,4 +1,4 @@
-"""The solution's own names, for variant.py. Each is worked out when it is first asked for."""
+"""Gives variant.py the solution's own functions and results, each when it is first asked for."""
 
 import ast
 import time
@@ -13,7 +13,7 @@ from ...checking.stand_ins import Inert
 from ...checking.workspace import quietly
 from ...errors import UserError
 from ...model.plain import decode, encode, is_whole
-from ...student.gathering.gather import is_exact
+from ...student.gathering.spelling import is_exact
 from ..reading.code_cells import parse
 from ..reading.source import Source
 
@@ -38,7 +38,7 @@ class Line:
 
 
 def lines_of(source: Source) -> list[Line]:
-    """Up to the open part. What waits under `if grader.ready` counts as top-level."""
+    """Lists the solution's statements above its open part."""
     lines = []
     for cell in source.cells:
         if cell.is_open:
@@ -51,13 +51,19 @@ def lines_of(source: Source) -> list[Line]:
 
 
 def unwrap_ready(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Yields statements, with what waits under `if grader.ready` as if it were top-level."""
     for node in body:
-        is_waiting = isinstance(node, ast.If) and ast.unparse(node.test).startswith("grader.ready(")
-        yield from unwrap_ready(node.body) if isinstance(node, ast.If) and is_waiting else [node]
+        if isinstance(node, ast.If) and ast.unparse(node.test).startswith("grader.ready("):
+            yield from unwrap_ready(node.body)
+        else:
+            yield node
 
 
 class Solution:
-    """Runs only the statements that a name needs, so a cheap lesson stays cheap."""
+    """Has each of the solution's names as an attribute, on one draw's data.
+
+    It runs only the statements that a name needs, so a cheap lesson stays cheap.
+    """
 
     def __init__(
         self, lines: list[Line], drawn: Callable[[], dict[str, Any]], results: Computed
@@ -89,7 +95,7 @@ class Solution:
         return self._names[name]
 
     def _keep(self, line: Line, seconds: float) -> None:
-        """Encoded at once, as a lesson may go on to change it."""
+        """Keeps a slow result for recording. It is encoded at once, as a lesson may change it."""
         name = result_of(line.node)
         if seconds < WORTH_KEEPING or sum(name in one.sets for one in self._lines) != 1:
             return
@@ -97,12 +103,15 @@ class Solution:
             self._results[name] = encoded, seconds
 
     def _needed(self, wanted: str) -> set[Line]:
+        """Finds the statements behind a name that have not run yet, and loads the data they use."""
         needed: set[Line] = set()
         waiting, drawn = [wanted], self._drawn()
-        for name in waiting:
-            if name in drawn and name not in self._names:
-                self._names[name] = self._names["grader"].load(name)
-            for line in self._lines if name not in drawn else ():
+        for name in waiting:  # which grows as it goes
+            if name in drawn:
+                if name not in self._names:
+                    self._names[name] = self._names["grader"].load(name)
+                continue
+            for line in self._lines:
                 if name in line.sets and line not in self._done and line not in needed:
                     needed.add(line)
                     waiting += line.uses - set(waiting)
@@ -110,7 +119,7 @@ class Solution:
 
 
 def result_of(node: ast.stmt) -> str:
-    """The name in a statement of the form `result = function(...)`."""
+    """Gives the name in a statement of the form `result = function(...)`, or nothing."""
     match node:
         case ast.Assign([ast.Name(name)], ast.Call(ast.Name())):
             return name
@@ -118,11 +127,13 @@ def result_of(node: ast.stmt) -> str:
 
 
 class _Loader:
+    """Stands in for `grader` while the solution's statements run."""
+
     def __init__(self, drawn: Callable[[], dict[str, Any]]) -> None:
         self._drawn = drawn
 
     def load(self, *names: str) -> Any:
-        """As they reach a notebook, and as copies."""
+        """Gives copies of drawn variables, just as they would reach a notebook."""
         drawn = self._drawn()
         if missing := [name for name in names if name not in drawn]:
             raise UserError(f"this needs `{missing[0]}`, which this class has not drawn.")

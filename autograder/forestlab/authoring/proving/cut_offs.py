@@ -1,6 +1,6 @@
 """Notices when a solution's "top three" has a tie for third, so that two answers are right.
 
-The result cannot show that. So a copy of the function is run that notes what each of its cuts
+The result cannot show that. So a copy of the function is run, which notes what each of its cut-offs
 would have kept with room for one more.
 """
 
@@ -22,7 +22,7 @@ from ..reading.answers import definition_of
 from .doubts import RANKS, place_of
 from .recorder import Compared
 
-CUTS = ("head", "nlargest", "nsmallest", "most_common")
+CUT_OFF_METHODS = ("head", "nlargest", "nsmallest", "most_common")
 WATCHER = "_forestlab_cuts"
 
 
@@ -33,6 +33,7 @@ def tie_notes(
     solved: Env,
     session: Session,
 ) -> Iterator[str]:
+    """Yields a note for each comparison in which the solution meets a tie at a cut-off."""
     for name in dict.fromkeys(one.slot.function for one in comparisons):
         if not (watcher := _watcher(definition_of(assignment, question, name))):
             continue
@@ -50,10 +51,10 @@ def tie_notes(
 
 
 def _watcher(function: ast.FunctionDef | None) -> str:
-    """Writes a function that takes the same arguments, and gives a list of the longer cuts."""
+    """Writes a function with the same arguments, which lists what each cut-off nearly kept."""
     if not function or not RANKS.search(ast.unparse(function)):
         return ""
-    rewriter = _NoteCuts()
+    rewriter = _NoteCutOffs()
     rewriter.visit(function)
     if not rewriter.found:
         return ""
@@ -64,7 +65,9 @@ def _watcher(function: ast.FunctionDef | None) -> str:
     return ast.unparse(ast.fix_missing_locations(watcher))
 
 
-class _NoteCuts(ast.NodeTransformer):
+class _NoteCutOffs(ast.NodeTransformer):
+    """Rewrites each cut-off in a function so that it first adds a longer one to `_cuts`."""
+
     found = False
 
     def visit(self, node: ast.AST) -> Any:
@@ -77,9 +80,9 @@ class _NoteCuts(ast.NodeTransformer):
 
 
 def _with_one_more(node: ast.AST) -> str:
-    """For a cut, gives code for a pair: how many it keeps, and the ranked values of one more."""
+    """Gives code for how many a cut-off keeps and the ranked values of one more, if it is one."""
     match node:
-        case ast.Call(ast.Attribute(_, method), args, keywords) if method in CUTS:
+        case ast.Call(ast.Attribute(_, method), args, keywords) if method in CUT_OFF_METHODS:
             named = [keyword.value for keyword in keywords if keyword.arg == "n"]
             if method == "most_common" and not (args or named):
                 return ""

@@ -1,4 +1,4 @@
-"""What the solution's results leave open: whether their order counts, and whether a speck is 0."""
+"""Asks what the solution's results leave open: whether order counts, and whether a speck is 0."""
 
 import ast
 import math
@@ -24,6 +24,7 @@ RANKS = re.compile(r"sort|largest|smallest|most_common|value_counts")
 
 
 def place_of(assignment: Assignment, question: str, compared: Compared) -> str:
+    """Names the line of a test file that made a comparison."""
     path = assignment.test_path(question)
     return f"{shown(path)}, line {compared.lines.get(str(path), 1)}"
 
@@ -67,6 +68,7 @@ def _may_sort(assignment: Assignment, question: str) -> bool:
 
 
 def _could_be_sorted(table: pd.DataFrame) -> bool:
+    """Whether a table is in order of some column, or has one whose values are all alike."""
     return bool(sorted_columns(table)) or table.astype(str).nunique().min() == 1
 
 

@@ -21,7 +21,7 @@ INHERITED = ("MPLBACKEND", "JPY_SESSION_NAME")
 
 
 class OnePython(KernelSpecManager):
-    """Whatever kernels the user has registered, the one with our libraries is wanted."""
+    """Starts every kernel with this Python, whatever kernels the user has registered."""
 
     python = sys.executable
 
@@ -31,7 +31,7 @@ class OnePython(KernelSpecManager):
 
 
 def execute(notebook: NotebookNode, python: str = sys.executable) -> NotebookNode:
-    """A copy with outputs. An error is left in its cell's outputs."""
+    """Runs a notebook, and gives a copy with outputs. An error is left in its cell's outputs."""
     executed = copy.deepcopy(notebook)
     specs = OnePython()
     specs.python = python
@@ -51,7 +51,7 @@ def execute(notebook: NotebookNode, python: str = sys.executable) -> NotebookNod
 
 
 def boxes(cell: NotebookNode) -> Iterator[tuple[dict[str, Any], str]]:
-    """What the grader showed under a cell: its facts, and its text."""
+    """Yields the facts and the text of each box that the grader showed under a cell."""
     for output in cell.get("outputs", []):
         if facts := output.get("metadata", {}).get("forestlab"):
             yield facts, output.data["text/plain"]

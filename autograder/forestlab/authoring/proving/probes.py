@@ -57,7 +57,7 @@ def probe_cases(
 
 
 def _only_expects(case: Any, tree: ast.Module) -> bool:
-    """Whether it sees an answer only through our `expect_` functions, which take any value."""
+    """Whether a case sees an answer only through our `expect_` functions, which take any value."""
     for function in tree.body:
         if isinstance(function, ast.FunctionDef) and function.name == case.test_func.__name__:
             nodes = list(ast.walk(function))
@@ -68,12 +68,14 @@ def _only_expects(case: Any, tree: ast.Module) -> bool:
 
 
 def where_raised(assignment: Assignment, question: str, error: BaseException) -> str:
+    """Names the last line of a question's test file that led to an error."""
     path, frames = assignment.test_path(question), traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno or 1 for frame in frames if frame.filename == str(path)]
     return f"{shown(path)}, line {(lines or [1])[-1]}"
 
 
 def _fault(case: Any, question: Question, solved: Env, value: Any) -> Exception | None:
+    """Runs a case on an answer that is, or returns, this value. Gives any error but a failure."""
     variant: Variant = solved.variant
     names = dict(solved.asked)
     for name in variant.own_names(question.name):

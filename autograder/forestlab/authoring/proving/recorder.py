@@ -1,4 +1,4 @@
-"""A key that fills itself in, from what the solution gives as its checks run."""
+"""Fills in a key from what the solution gives, as its checks run."""
 
 import inspect
 import traceback
@@ -28,11 +28,14 @@ class Compared:
 
 @dataclass
 class Recorder(Key):
+    """A key that takes whatever it is first shown for the right answer."""
+
     typed: dict[str, float | str] = field(default_factory=dict)
     tolerances: dict[str, float] = field(default_factory=dict)
     compared: list[Compared] = field(default_factory=list)
 
     def expected(self, slot: Slot, observed: Any) -> Any:
+        """Records what the solution gave, and gives that back, so that its check passes."""
         if isinstance(observed, Typed):
             self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
             return self.right.setdefault(self.id_of(slot), observed.digest)

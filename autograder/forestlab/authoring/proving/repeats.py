@@ -15,7 +15,7 @@ from ..reading.code_cells import parse
 
 
 def repeating_cell(cells: Sequence[Cell], answer: Cell, names: list[str]) -> Cell | None:
-    """The first cell that shows students how the answer cell sets one of these names."""
+    """Finds the first cell that shows students how the answer cell sets one of these names."""
     solutions = [node for node in marked_statements(answer) if names_in(node).binds & set(names)]
     for cell in cells:
         statements = _statements(cell.student) if cell.is_code else []
@@ -25,7 +25,7 @@ def repeating_cell(cells: Sequence[Cell], answer: Cell, names: list[str]) -> Cel
 
 
 def _statements(code: str) -> list[ast.stmt]:
-    """A cell's statements. Where all of it is commented out, those that the comments spell."""
+    """Gives a cell's statements or, if it is all commented out, those that the comments spell."""
     statements = parse(code).body
     if not statements:
         with contextlib.suppress(SyntaxError):
@@ -44,7 +44,7 @@ def _repeats(statements: list[ast.stmt], solution: ast.stmt) -> bool:
 
 
 def _work(node: ast.stmt) -> str:
-    """What a statement computes, whatever it calls the result and however it is laid out."""
+    """Describes what a statement computes, whatever it calls the result."""
     match node:
         case ast.FunctionDef():
             body = node.body[1:] if ast.get_docstring(node) is not None else node.body

@@ -26,7 +26,9 @@ Fake = Callable[[list[Any], Any, Any], Any]
 
 
 @dataclass(frozen=True)
-class Simple:
+class SimpleAnswer:
+    """One kind of wrong answer, which is made from the solution's own results."""
+
     does: str  # completes "an answer that ..."
     mend: str
     fake: Fake
@@ -38,7 +40,10 @@ def _same_content(fake: Any, right: Any) -> bool:
 
 
 def _identical(fake: Any, right: Any) -> bool:
-    """A solution that changes only an input's order or container shows that this is the task."""
+    """Whether two values are the same, in the same order and the same container.
+
+    A solution that changes only an input's order or container shows that this is the task.
+    """
     return bool(without(steady(fake), "dtype") == without(steady(right), "dtype"))
 
 
@@ -49,13 +54,13 @@ def _same_items(fake: Any, right: Any) -> bool:
     return _identical(fake, right) or (is_flat and Comparison().matches(decode(fake), want))
 
 
-ZEROS = Simple(
+ZEROS = SimpleAnswer(
     "gives only zeros",
     "Narrow its tolerance, or add a case whose result is further from 0.",
     lambda args, right, first: _zeroed(right),
     _same_content,
 )
-CONSTANT = Simple(
+CONSTANT = SimpleAnswer(
     "gives the same for every input",
     "Narrow its tolerance, or add a case whose result is further from the others.",
     lambda args, right, first: first,
@@ -63,8 +68,9 @@ CONSTANT = Simple(
 )
 
 
-def _unchanged(at: int, name: str, is_only_input: bool) -> Simple:
-    return Simple(
+def _unchanged(at: int, name: str, is_only_input: bool) -> SimpleAnswer:
+    """Makes the answer that returns one of its arguments as it is."""
+    return SimpleAnswer(
         f"returns `{name}` unchanged",
         "If the task is about order, add `ordered=True`. If it is about the container, which no "
         "comparison minds, assert its type in a case. Otherwise add a case that it would fail.",
@@ -76,9 +82,10 @@ def _unchanged(at: int, name: str, is_only_input: bool) -> Simple:
 def try_simplest_answers(
     assignment: Assignment, name: str, solved: Env, recorder: Recorder
 ) -> Iterator[str]:
-    """Stops the build if one passes a comparison with the key. Yields notes on plain assertions.
+    """Stops the build if a simple wrong answer passes a comparison with the key.
 
-    Only the public cases are run, since those alone decide whether a check is green.
+    If one passes only the author's own assertions, it yields a note. Only the public cases are run,
+    since those alone decide whether a check is green.
     """
     key, compared = Key(recorder.right), {one.slot.function for one in recorder.compared}
     question, variant = assignment.public_questions[name], replace(solved.variant, key=key)
@@ -100,7 +107,8 @@ def try_simplest_answers(
             yield f"{problem} Add an assertion that such an answer fails."
 
 
-def _simple_functions(definition: ast.FunctionDef | None) -> list[Simple]:
+def _simple_functions(definition: ast.FunctionDef | None) -> list[SimpleAnswer]:
+    """Lists the simple wrong answers for a function: one for each parameter, and two more."""
     names = [argument.arg for argument in definition.args.args] if definition else ["its input"]
     unchanged = [_unchanged(at, name, len(names) == 1) for at, name in enumerate(names)]
     return [*unchanged, ZEROS, CONSTANT]
@@ -143,7 +151,7 @@ class _Faker:
 
     solution: _Remembering
     answer: str
-    simple: Simple
+    simple: SimpleAnswer
     results: list[str]  # left unset, so that the checks call the function for them
     differed: bool = False  # an answer that always equals the solution's is not a wrong one
     given: list[Any] = field(default_factory=list)  # what the solution has given so far

@@ -18,6 +18,6 @@ def is_author_only(cell: NotebookNode) -> bool:
 
 
 def tags_of(cell: NotebookNode) -> list[str]:
-    """A cell's tags. A text in place of the list is one tag."""
+    """Gives a cell's tags. A text in place of the list is one tag."""
     tags = cell.metadata.get("tags") or []
     return [str(tag) for tag in tags] if isinstance(tags, list) else [str(tags)]

@@ -115,6 +115,7 @@ def check_lines(lines: Lines, is_code: bool, has_solution: bool, place: Place) -
 
 
 def _advice(is_code: bool) -> str:
+    """Says what to write in place of another tool's marker."""
     pair = "`# BEGIN SOLUTION` and `# END SOLUTION`"
     if not is_code:
         pair = "`<!-- BEGIN SOLUTION -->` and `<!-- END SOLUTION -->`"
@@ -122,13 +123,13 @@ def _advice(is_code: bool) -> str:
 
 
 def _words(text: str) -> str:
-    """A text in lower case, without its decoration or a remark in brackets."""
+    """Gives a text in lower case, without its decoration or a remark in brackets."""
     before_remark = re.sub(r"(\w.*?)\(.*\)", r"\1", text)
     return " ".join(re.findall(r"[^\W_]+", before_remark.casefold()))
 
 
 def _split(line: str) -> tuple[str, str]:
-    """A line's code, and its comment. A string that stands alone serves as a comment."""
+    """Splits a line into its code and its comment. A string that stands alone is a comment."""
     if found := _LONE_STRING.fullmatch(line):
         return "", found[1]
     found = _COMMENT.match(line)
@@ -180,7 +181,7 @@ def _is_marker_in_prose(line: str) -> bool:
 
 
 def _in_students_space(lines: Lines, is_code: bool) -> tuple[int, str] | None:
-    """The first line that is filled in between a pair such as YOUR CODE HERE and END YOUR CODE."""
+    """Finds the first line of code between a pair such as YOUR CODE HERE and END YOUR CODE."""
     opening = ""
     between: Lines = []
     for number, line in lines:

@@ -25,12 +25,12 @@ LOCK_FOLDER = ".lock"
 
 
 def stamps_of(variants: dict[str, Variant]) -> dict[str, str]:
-    """Each variant's stamp, by its variant's name."""
+    """Gives each variant's stamp, by its name."""
     return {name: str(Stamp.of(one.data, one.answers)) for name, one in variants.items()}
 
 
 def dropped(course: Course, out: Path) -> Iterator[str]:
-    """The variants in notebooks/ whose section the course, or their assignment, no longer has."""
+    """Yields the variants in notebooks/ whose section their assignment no longer has."""
     sections = {cut.name: cut.sections for cut in course.cuts}
     for path in sorted((out / "notebooks").glob("*.ipynb")):
         with contextlib.suppress(Rejected):
@@ -42,40 +42,52 @@ def dropped(course: Course, out: Path) -> Iterator[str]:
 
 
 def keep(course: Course, out: Path, stamps: dict[str, dict[str, str]], gone: list[str]) -> Kept:
-    """Copies of the zips that would change, and of what goes with them, in a new folder.
+    """Copies the zips that would no longer grade what they do, and what goes with them.
 
     `stamps` holds, by each zip's folder, what it will grade. `gone` names variants that leave.
     """
     private = out / "private"
-    index: dict[str, dict[str, str]] = {}
+    index: dict[str, dict[str, str]] = {}  # the stamps in each zip that is copied
     variants: list[Variant] = []
     for name in (*stamps, *gone):
         held = variants_in(private / name / ZIP)
         if not stamps_of(held).items() <= stamps.get(name, {}).items():
             index[name] = stamps_of(held)
             variants += held.values()
-    paths = []
-    for name in {*index, *gone}.union(*index.values()):
-        paths += [private / name / file for file in (ZIP, SOLUTION, f"{name}.ipynb")]
-        paths += [out / "notebooks" / f"{name}.ipynb"]
-        paths += [private / f"{name.removesuffix(f'-{ALL}')}-answers.html"]
-    if not paths:
+    names = {*index, *gone, *(variant.name for variant in variants)}
+    if not names:
         return Kept({}, [])
+
     folder = dated_folder(private / FOLDER)
     files: Files = {folder / INDEX: json.dumps(index, indent=1).encode()}
-    for path in filter(Path.is_file, paths):
-        place = path.relative_to(private if path.is_relative_to(private) else out)
-        files[folder / place] = path.read_bytes()
-
-    # Earlier releases left their copy in the cache. A term that is begun in parts finds its old
-    # lock in the first part's archive.
-    places = [private / LOCK_FOLDER, private / cache.FOLDER, course.root]
-    places += sorted(private.glob(f"{FOLDER}/*"), reverse=True)
-    lock = find_lock(course, private, variants, places) if variants else OldLock(None, [])
+    for name in names:
+        files |= {folder / place: content for place, content in _files_of(name, out).items()}
+    lock = find_lock(course, private, variants, _places_of_locks(course, private))
     if lock.content:
         files[folder / LOCK] = lock.content
     ungraded = sorted(set(gone) - {variant.name for variant in variants})
     return Kept(files, [_note(folder, lock, ungraded)])
+
+
+def _files_of(name: str, out: Path) -> dict[Path, bytes]:
+    """Reads the files of a variant, or of a zip for all sections, by their places in an archive."""
+    private = out / "private"
+    in_private = [Path(name, file) for file in (ZIP, SOLUTION, f"{name}.ipynb")]
+    in_private.append(Path(f"{name.removesuffix(f'-{ALL}')}-answers.html"))
+    sources = {place: private / place for place in in_private}
+    published = Path("notebooks", f"{name}.ipynb")
+    sources[published] = out / published
+    return {place: path.read_bytes() for place, path in sources.items() if path.is_file()}
+
+
+def _places_of_locks(course: Course, private: Path) -> list[Path]:
+    """Lists the folders that may hold the lock of an earlier build, the likeliest first.
+
+    Release 0.2.0 left its copy in the cache. A term that is begun in parts finds its old lock in
+    the first part's archive.
+    """
+    archives = sorted(private.glob(f"{FOLDER}/*"), reverse=True)
+    return [private / LOCK_FOLDER, private / cache.FOLDER, course.root, *archives]
 
 
 def _note(folder: Path, lock: OldLock, ungraded: list[str]) -> str:
@@ -98,11 +110,14 @@ def _note(folder: Path, lock: OldLock, ungraded: list[str]) -> str:
 
 
 def archived_variants(out: Path, new: Files) -> list[list[str]]:
-    """For `Autograder.archived`, oldest first."""
+    """Lists each archived variant's name, stamp and zip, oldest first.
+
+    `new` holds the archive that this build is about to write.
+    """
     indexes = {path: path.read_bytes() for path in out.glob(f"private/{FOLDER}/*/{INDEX}")}
     indexes |= {path: content for path, content in new.items() if path.name == INDEX and content}
     found = []
-    for path in sorted(indexes, key=lambda path: (path.parent.name[:10], len(str(path)), path)):
+    for path in sorted(indexes, key=_age):
         with contextlib.suppress(ValueError, AttributeError):
             zips = json.loads(indexes[path])
             # The zip for all sections comes last, and so is the one that staff are sent to.
@@ -110,3 +125,9 @@ def archived_variants(out: Path, new: Files) -> list[list[str]]:
                 place = (path.parent / name / ZIP).relative_to(out).as_posix()
                 found += [[variant, stamp, place] for variant, stamp in zips[name].items()]
     return found
+
+
+def _age(index: Path) -> tuple[str, int]:
+    """Orders dated folders, such as 2026-10-05, 2026-10-05-2 and 2026-10-05-10, oldest first."""
+    date, number = index.parent.name[:10], index.parent.name[11:]
+    return date, int(number) if number.isdecimal() else 1

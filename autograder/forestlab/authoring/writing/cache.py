@@ -1,4 +1,4 @@
-"""What a build made of each variant, kept so that the next build can skip what is current."""
+"""Keeps what a build made of each variant, so that the next build can skip what is current."""
 
 import contextlib
 import hashlib
@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from ..drawing.lock import Entry, Lock
+from ..drawing.lock import Lock, LockedSeed
 from ..reading.course import Course, Target
 from .files import PACKAGE
 
@@ -19,11 +19,11 @@ FOLDER = ".built"  # under private/
 
 
 class Proved(BaseModel):
-    """A variant that has been proved. Every file that a build writes is made from these."""
+    """The files of a variant that has been proved. All that a build writes is made from these."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
     fingerprint: str
-    seeds: dict[str, Entry]
+    seeds: dict[str, LockedSeed]
     student: bytes
     solution: bytes
     autograder: bytes  # for this section alone
@@ -58,7 +58,7 @@ def load_current(course: Course, target: Target, lock: Lock, private: Path) -> P
 
 @cache
 def _environment() -> tuple[str, str, list[str]]:
-    """Python, this package's own files, and each installed library's version."""
+    """Identifies Python, this package's own files, and each installed library's version."""
     folders = (folder for folder in sys.path if os.path.isdir(folder))
     names = (name for folder in folders for name in os.listdir(folder))
     libraries = sorted(name for name in names if name.endswith((".dist-info", ".egg-info")))
@@ -66,6 +66,7 @@ def _environment() -> tuple[str, str, list[str]]:
 
 
 def _digest(folder: Path, *left_out: str) -> str:
+    """Digests the names and contents of a folder's files, but for hidden ones."""
     digest = hashlib.sha256()
     for root, folders, names in os.walk(folder, followlinks=True):
         skipped = ("__pycache__", *left_out)

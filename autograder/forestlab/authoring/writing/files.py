@@ -1,4 +1,4 @@
-"""Templates, repeatable zips, and replacing a set of files all at once."""
+"""Fills templates, makes repeatable zips, and replaces a set of files all at once."""
 
 import contextlib
 import datetime
@@ -23,7 +23,7 @@ Files = dict[Path, bytes | None]  # what to write; None removes a file
 
 
 def _markdown_text(text: str) -> str:
-    """A user's words as entities, which neither Markdown nor MathJax will act on."""
+    """Writes a user's words with entities, so that neither Markdown nor MathJax acts on them."""
     words = re.sub(r"[^\w ,.;?'-]|_", lambda sign: f"&#{ord(sign[0])};", " ".join(text.split()))
     return words.replace("&#36;", "<span>&#36;</span>")
 
@@ -40,11 +40,12 @@ _templates.filters.update(text=_markdown_text, with_code=lambda text: Markup(as_
 
 
 def render(template: str, **context: Any) -> str:
+    """Fills one of the templates beside this module."""
     return _templates.get_template(template).render(context)
 
 
 def package_files(*parts: str) -> dict[str, bytes]:
-    """The source of these subpackages, as it ships in a notebook or a zip."""
+    """Gives the source of these subpackages, as it ships in a notebook or a zip."""
     paths = [PACKAGE / "__init__.py", PACKAGE / "errors.py"]
     paths += [path for part in parts for path in sorted((PACKAGE / part).rglob("*.py"))]
     # Read as text, so that a checkout with Windows line ends builds the same bytes.
@@ -55,7 +56,7 @@ def package_files(*parts: str) -> dict[str, bytes]:
 
 
 def zip_bytes(files: dict[str, bytes], executable: tuple[str, ...] = ()) -> bytes:
-    """The same files give the same bytes: no dates, and one order."""
+    """Zips files with no dates and in one order, so that the same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
@@ -67,30 +68,32 @@ def zip_bytes(files: dict[str, bytes], executable: tuple[str, ...] = ()) -> byte
 
 
 def dated_folder(parent: Path) -> Path:
-    """A folder under today's date that does not exist yet."""
+    """Names a folder for today's date that does not exist yet."""
     today = datetime.date.today().isoformat()
     places = (parent / (f"{today}-{n}" if n > 1 else today) for n in count(1))
     return next(place for place in places if not place.exists())
 
 
 def replace_files(files: Files) -> None:
-    """Writes them all, or leaves them all as they were.
+    """Writes all of these files, or leaves them all as they were.
 
     Every new file is written whole before any old one moves, and an old one is only renamed until
     the end. So going back takes no free space.
     """
-    folders: list[Path] = []
-    drafts: dict[Path, Path | None] = {}
-    moves: list[tuple[Path, Path]] = []
+    folders: list[Path] = []  # that were made
+    drafts: dict[Path, Path | None] = {}  # each changed file's new content, None if it is to go
+    moves: list[tuple[Path, Path]] = []  # the renames so far, to be undone on a failure
     try:
         for path, content in files.items():
             if content == (path.read_bytes() if path.exists() else None):
                 continue
-            drafts[path] = draft = None if content is None else _beside(path, "draft")
-            if draft and content is not None:
-                folders += [folder for folder in path.parents[::-1] if not folder.exists()]
-                path.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(content)
+            if content is None:
+                drafts[path] = None
+                continue
+            folders += [folder for folder in path.parents[::-1] if not folder.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = new_draft = _beside(path, "draft")
+            new_draft.write_bytes(content)
         for path, draft in drafts.items():
             for source, target in ((path, _beside(path, "old")), (draft, path)):
                 if source and source.exists():
@@ -111,11 +114,12 @@ def replace_files(files: Files) -> None:
 
 
 def _beside(path: Path, use: str) -> Path:
+    """Names a hidden file beside this one, on the same disk."""
     return path.with_name(f".{path.name}.{use}")
 
 
 def _remove(paths: Iterable[Path]) -> None:
-    """A folder goes only if it is empty."""
+    """Removes files, and folders that are empty."""
     for path in paths:
         with contextlib.suppress(OSError):
             path.rmdir() if path.is_dir() else path.unlink()

@@ -24,13 +24,16 @@ class Kept:
 
 
 def editors_copies(folder: Path) -> list[Path]:
-    """The hidden copies that Jupyter has left in a folder. They hold whatever was typed."""
+    """Finds the hidden copies that Jupyter has left in a folder. They hold whatever was typed."""
     found = (path for name in EDITORS_FOLDERS for path in folder.glob(f"**/{name}/**/*"))
     return sorted(path for path in found if path.is_file())
 
 
 def keep_aside(files: Files, root: Path, private: Path) -> Kept:
-    """Copies of what `files` would destroy under `root`, and a new record, both in `private`."""
+    """Copies each file under `root` that writing `files` would destroy, unless we wrote it.
+
+    The copies go in `private`, with a new record of what was written.
+    """
     written = _read_record(private / RECORD)
     ours = {*written.values(), *(_digest(content) for content in files.values() if content)}
     folder = dated_folder(private / FOLDER)
@@ -55,6 +58,12 @@ def keep_aside(files: Files, root: Path, private: Path) -> Kept:
             unrecorded.append(name)
         copies[folder.joinpath(*(EDITORS_FOLDERS.get(part, part) for part in parts))] = old
 
+    record = json.dumps(written, indent=1, sort_keys=True).encode()
+    return Kept(copies | {private / RECORD: record}, _notes(folder, changed, unrecorded, hidden))
+
+
+def _notes(folder: Path, changed: list[str], unrecorded: list[str], hidden: list[str]) -> list[str]:
+    """Tells the author which files were kept in `folder`, and why."""
     notes = []
     if changed:
         notes.append(
@@ -70,12 +79,11 @@ def keep_aside(files: Files, root: Path, private: Path) -> Kept:
         notes.append(
             f"Jupyter's hidden {_listed(hidden)} could hold answers, and moved to {folder}."
         )
-    record = json.dumps(written, indent=1, sort_keys=True).encode()
-    return Kept(copies | {private / RECORD: record}, notes)
+    return notes
 
 
 def _read_record(path: Path) -> dict[str, str]:
-    """A record that is lost or damaged vouches for no file."""
+    """Gives each file's digest as it was last written. A lost or damaged record has none."""
     with contextlib.suppress(OSError, ValueError, AttributeError):
         return {name: str(digest) for name, digest in json.loads(path.read_bytes()).items()}
     return {}

@@ -34,7 +34,7 @@ Expectations = dict[str, Expected]  # by each slot's id
 
 
 def expectations(variant: Variant, typed: dict[str, Any]) -> Expectations:
-    """A variant's key in readable form. `typed` holds its typed answers, by name."""
+    """Gives a variant's key in readable form. `typed` holds its typed answers, by name."""
     found = {}
     for slot, stored in variant.key.right.items():
         kind, name, _ = slot.split("/", 2)
@@ -45,7 +45,7 @@ def expectations(variant: Variant, typed: dict[str, Any]) -> Expectations:
 
 
 def typed_in_solution(solution: bytes) -> dict[str, Any]:
-    """A solution's typed answers. Earlier releases kept only the answer sheet's rounded ones."""
+    """Reads a solution's typed answers. Release 0.2.0 kept only the answer sheet's rounded ones."""
     annotations, rounded = annotations_of(solution), {}
     for lines in annotations.get("answers", {}).values():
         for line in lines:
@@ -56,7 +56,7 @@ def typed_in_solution(solution: bytes) -> dict[str, Any]:
 
 
 def last_built(private: Path, assignment: str, variant: Variant) -> Expectations:
-    """The key that a build last wrote for this section's data. New data has none."""
+    """Reads the key that a build last wrote for this section's data. New data has none."""
     name = f"{assignment}-{variant.section}"
     own = private / name / ZIP
     # A make-up variant has no zip of its own, and is in every other.
@@ -70,7 +70,7 @@ def last_built(private: Path, assignment: str, variant: Variant) -> Expectations
 
 
 def changes(old: Expectations, new: Expectations) -> list[tuple[str, str]]:
-    """Each question whose key differs, with a sentence for each of its names that does."""
+    """Lists each question whose key differs, with a sentence for each of its names that does."""
     found: dict[tuple[str, str], str] = {}
     for slot, now in new.items():
         if slot in old and _differs(old[slot], now):
@@ -83,12 +83,13 @@ def _differs(before: Expected, now: Expected) -> bool:
 
 
 def _is_same(one: Any, other: Any, rounding: float = 0) -> bool:
-    """Compares both ways round, since an answer may have more columns than its key."""
+    """Compares two values both ways round, since an answer may have more columns than its key."""
     terms = Comparison(rounding, ordered=True)  # the question may ask for the order
     return terms.matches(one, other) and terms.matches(other, one)
 
 
 def _sentence(before: Expected, now: Expected) -> str:
+    """Says what a value was, and what it is now."""
     if before.value is None:
         return f"`{now.name}` is now {preview(now.value)}. What it was is not on record."
     place, was, is_now = _contrast(before.value, now.value)
@@ -98,7 +99,7 @@ def _sentence(before: Expected, now: Expected) -> str:
 
 
 def _contrast(old: Any, new: Any, place: str = "") -> tuple[str, str, str]:
-    """Both values as text. Where they would read alike, the place and values of an item."""
+    """Gives a place and both values as text. If they would read alike, it looks in their items."""
     old, new = _with_labels(old), _with_labels(new)
     was, is_now = preview(old), preview(new)
     if was != is_now:
@@ -115,12 +116,13 @@ def _contrast(old: Any, new: Any, place: str = "") -> tuple[str, str, str]:
 
 
 def _with_labels(value: Any) -> Any:
-    """A Series as a dict, since its preview would show the values alone."""
+    """Turns a Series into a dict, since its preview would show the values alone."""
     is_labelled = isinstance(value, pd.Series) and value.index.is_unique
     return value.to_dict() if is_labelled else value
 
 
 def _items(value: Any) -> list[tuple[Any, Any]]:
+    """Lists a container's labels and items. Any other value has none."""
     if isinstance(value, dict | pd.DataFrame | pd.Series):
         return list(value.items())
     if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):

@@ -11,7 +11,7 @@ from ...grading.upload import Rejected
 from ...model.plain import digest
 from ...model.stamp import Stamp
 from ...model.variant import Variant
-from ..drawing.lock import LOCK, Entry, Lock, read_lock
+from ..drawing.lock import LOCK, Lock, LockedSeed, read_lock
 from ..reading.course import Course
 from .written import SOLUTION, annotations_of, read_solution
 
@@ -27,10 +27,12 @@ class OldLock:
 def find_lock(
     course: Course, private: Path, variants: list[Variant], places: list[Path]
 ) -> OldLock:
-    """The first lock, in these folders, that gives all the variants their data.
+    """Finds the first lock, in these folders, that gives all the variants their data.
 
     Where none does, it puts one together, from those locks and from the seeds in each solution.
     """
+    if not variants:
+        return OldLock(None, [])
     locks = {}
     for place in places:
         with contextlib.suppress(UserError):
@@ -58,8 +60,8 @@ def _digests(variant: Variant) -> dict[str, str]:
     return {name: digest(value) for name, value in variant.data.items()}
 
 
-def _entries_for(variant: Variant, lock: Lock) -> dict[str, Entry] | None:
-    """A section's entries in a lock, if they give exactly this variant's data."""
+def _entries_for(variant: Variant, lock: Lock) -> dict[str, LockedSeed] | None:
+    """Gives a section's seeds in a lock, if they give exactly this variant's data."""
     wanted = _digests(variant).items()
     if not wanted:
         return {}
@@ -70,10 +72,10 @@ def _entries_for(variant: Variant, lock: Lock) -> dict[str, Entry] | None:
     return None
 
 
-def _from_solution(variant: Variant, private: Path) -> dict[str, Entry]:
-    """Entries with the seeds that the solution records, if it is of this variant's data.
+def _from_solution(variant: Variant, private: Path) -> dict[str, LockedSeed]:
+    """Gives the seeds that the solution records, if it is of this variant's data.
 
-    It does not say which draw gave which variable, so each entry locks them all.
+    It does not say which draw gave which variable, so each seed locks them all.
     """
     solution = read_solution(private, variant.name)
     try:
@@ -83,6 +85,6 @@ def _from_solution(variant: Variant, private: Path) -> dict[str, Entry]:
     if stamp != Stamp.of(variant.data, variant.answers):
         return {}
     return {
-        draw: Entry(seed=seed, tried=0, data=_digests(variant), distinct={})
+        draw: LockedSeed(seed=seed, tried=0, data=_digests(variant), distinct={})
         for draw, seed in annotations_of(solution).get("seeds", {}).items()
     }

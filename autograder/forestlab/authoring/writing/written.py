@@ -14,7 +14,7 @@ ZIP, SOLUTION = "autograder.zip", "solution.ipynb"
 
 
 def variants_in(autograder: Path | IO[bytes]) -> dict[str, Variant]:
-    """A zip's variants, by each variant's name. One that is missing or damaged has none."""
+    """Reads a zip's variants, by name. A zip that is missing or damaged has none."""
     with (
         contextlib.suppress(OSError, ValueError, TypeError, KeyError, zipfile.BadZipFile),
         zipfile.ZipFile(autograder) as archive,
@@ -28,13 +28,13 @@ def variants_in(autograder: Path | IO[bytes]) -> dict[str, Variant]:
 
 
 def read_solution(private: Path, variant: str) -> bytes:
-    """A variant's solution.ipynb, or nothing if it is missing."""
+    """Reads a variant's solution.ipynb, or gives nothing if it is missing."""
     path = private / variant / SOLUTION
     return path.read_bytes() if path.is_file() else b""
 
 
 def annotations_of(solution: bytes) -> dict[str, Any]:
-    """The typed answers and the seeds that a solution carries. A damaged one has none."""
+    """Reads the typed answers and the seeds that a solution carries. A damaged one has none."""
     with contextlib.suppress(ValueError, TypeError, KeyError):
         return dict(json.loads(solution)["metadata"]["forestlab"])
     return {}

@@ -22,13 +22,18 @@ MAX_TEXTS = 200  # for one cell, which may call `exec` in a loop
 
 @dataclass(frozen=True, eq=False)
 class Brought:
+    """Code that a cell ran with `%run` or `exec`."""
+
     text: str
     line: int  # of the cell, where it was brought in
     script_globals: dict[str, Any] | None = None  # from `%run` without `-i`
 
 
 class Listener:
-    """Python cannot remove an audit hook, so this one returns at once from any other event."""
+    """Collects the code that the running cell brings in.
+
+    Python cannot remove an audit hook, so this one stays, and returns at once from any other event.
+    """
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.brought: list[Brought] = []
@@ -44,6 +49,7 @@ class Listener:
                 self._note(event, args, sys._getframe(1))
 
     def _note(self, event: str, args: tuple[Any, ...], frame: FrameType) -> None:
+        """Takes the text from an event, if a cell or `%run` caused it in this frame."""
         code, in_ipython = frame.f_code, _package_of(frame) == "IPython"
         by_a_cell = frame.f_globals is self._namespace and {"exec", "compile"} & {*code.co_names}
         if in_ipython and code.co_name == "ast_parse" and _is_in_another_notebook(frame):
@@ -58,6 +64,7 @@ class Listener:
             self._add(text, frame, None if ran_in is self._namespace else ran_in)
 
     def _add(self, text: str | bytes, frame: FrameType, own: dict[str, Any] | None = None) -> None:
+        """Keeps a text, with the line of the cell that led to it. `own` is a script's variables."""
         line = 0
         for caller, number in traceback.walk_stack(frame):
             if caller.f_code.co_name == "run_code" and not _is_in_another_notebook(caller):
@@ -75,13 +82,13 @@ def _package_of(frame: FrameType) -> str:
 
 
 def _is_in_another_notebook(frame: FrameType) -> bool:
-    """Whether it runs under `%run other.ipynb`."""
+    """Whether a frame runs under `%run other.ipynb`."""
     callers = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
     return "safe_execfile_ipy" in callers
 
 
 def brought_earlier(node: ast.stmt, line: int, namespace: dict[str, Any]) -> list[Brought]:
-    """For a statement that ran before anything listened: the text or the file that it names."""
+    """Finds what a statement brought in before anything listened, by the text or file it names."""
     with contextlib.suppress(OSError, ValueError):
         match node:
             case ast.Expr(ast.Call(ast.Name("exec"), [ast.Constant(str(text)), *_])):

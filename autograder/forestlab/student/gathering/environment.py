@@ -10,10 +10,12 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from ...checking.names import names_in
-from .origins import Origin, Statement
-from .own_modules import Reach, Shelf
+from .module_reach import Reach
+from .origins import Origin
+from .own_modules import Shelf
 from .parts import certain, follow, value_of
 from .routes import WHOLE, WRITE, Route, uses_in
+from .statements import Statement
 from .trimming import trim
 
 READERS = (os.environ, os.getenv, os.path.expandvars)
@@ -31,7 +33,11 @@ def comes_from_environment(
     shelf: Shelf,
     passed_over: Collection[str],
 ) -> bool:
-    """Whether the statements behind these parts of a variable read one, at any remove."""
+    """Whether the statements behind these parts of a variable read the environment, at any remove.
+
+    It walks back from the variable through all that its statements read, but not into
+    `passed_over`.
+    """
     modules, seen = Reach(shelf), set()
     waiting = [(name, route, _statements(name, origins)) for route in routes]
     while waiting:
@@ -75,7 +81,10 @@ def holds_a_token(text: str) -> bool:
 
 
 def _bounded(namespace: dict[str, Any], name: str, route: Route) -> Route:
-    """Of a name that is gone only the first turn is kept, which is enough for `os.environ`."""
+    """Shortens a route to what is certain.
+
+    Of a name that is gone only the first turn is kept, which is enough for `os.environ`.
+    """
     return certain(namespace[name], route) if name in namespace else route[:1]
 
 
@@ -84,7 +93,7 @@ def _statements(name: str, origins: dict[str, Origin]) -> tuple[Statement, ...]:
 
 
 def _functions_that_write(name: str, origins: dict[str, Origin]) -> list[Statement]:
-    """The definitions of functions that set a variable, or an item of it, when they are called."""
+    """Finds the definitions of functions that set a variable, or an item of it, when called."""
     functions = (one for one in origins.values() if isinstance(one.value, FunctionType))
     naming = (one for one in functions if name in one.value.__code__.co_names)
     return [made for one in naming for made in one.statements if _writes(made.node, name)]
@@ -97,7 +106,10 @@ def _writes(node: ast.stmt, name: str) -> bool:
 
 
 def _without_paths(statement: ast.stmt, namespace: dict[str, Any]) -> ast.stmt:
-    """An environment variable may say where a file is, but it is not in what the file holds."""
+    """Blanks each path that a statement opens.
+
+    An environment variable may say where a file is, but it is not in what the file holds.
+    """
 
     def is_text_in_memory(node: ast.AST) -> bool:
         value = value_of(node, namespace)

@@ -1,28 +1,26 @@
 """Makes an answer's receipt: what it can reach, from the kernel as it is now, and nothing else."""
 
 import ast
-import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import FunctionType, ModuleType
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from ...checking.receipts import Receipt
 from ...checking.workspace import Workspace
-from ...model.plain import MAX_DEPTH, encode, is_whole
+from ...model.plain import encode, is_whole
 from .environment import comes_from_environment, holds_a_token
-from .origins import Origin, Statement, dict_given_to_exec
-from .own_modules import Module, Reach, Shelf
+from .module_reach import Reach
+from .origins import Origin
+from .own_modules import Module, Shelf
 from .parts import certain, holds_state, reached
 from .routes import WHOLE, By, Route, Turn, Uses, attribute, finds_names_as_it_runs
+from .spelling import LARGE, import_line, is_exact, namespace_source
+from .statements import Statement, dict_given_to_exec
 from .trimming import trim
 
 SUPPLIED = ("grader", "show", "get_ipython", "open")  # a kernel's, for which a receipt has its own
-LARGE = 100_000  # characters of a value, past which the statement that made it travels instead
 
 
 class Gatherer:
@@ -49,7 +47,7 @@ class Gatherer:
         self._must_walk_again = False
 
     def gather(self, asked: Iterable[str]) -> Receipt:
-        """`asked` names what the check looked at: a function, or else a value as it stands."""
+        """Gives the receipt. `asked` names the functions and values that the check looked at."""
         names = [name for name in asked if name in self._namespace]
         self._walk(names)
         while self._must_walk_again:
@@ -60,6 +58,7 @@ class Gatherer:
         return self.receipt
 
     def _walk(self, asked: list[str]) -> None:
+        """Adds each name that was asked for, and all that it uses. A value travels as it stands."""
         for name in asked:
             self._want(name, {WHOLE})
             value = self._namespace[name]
@@ -72,6 +71,10 @@ class Gatherer:
         self._add_modules()
 
     def _want(self, name: str, routes: set[Route]) -> None:
+        """Notes routes into a variable.
+
+        A new one into a variable that was passed means a new walk.
+        """
         if name not in self._namespace:
             return
         value = self._namespace[name]
@@ -88,7 +91,7 @@ class Gatherer:
             self._wanted[alias] |= new
 
     def _aliases(self, name: str) -> list[str]:
-        """The wanted names that hold the same changeable object as this one, itself included."""
+        """Lists the wanted names that hold the same changeable object as this one, itself too."""
         value = self._namespace[name]
         same = [other for other in self._wanted if self._namespace[other] is value]
         return same if same[1:] and holds_state(value) else [name]
@@ -100,6 +103,10 @@ class Gatherer:
         )
 
     def _add(self, name: str) -> None:
+        """Adds a variable in the first form that fits it.
+
+        The forms are: given data, an import, a plain value, and the statements that made it.
+        """
         if name in self._seen or name not in self._namespace:
             return
         self._seen.add(name)
@@ -108,7 +115,7 @@ class Gatherer:
             return
         if name in self._workspace.data and not self._workspace.changed([name]):
             self.receipt.given.append(name)
-        elif line := _import_line(name, value):
+        elif line := import_line(name, value):
             self._add_code(line, ast.parse(line))
         elif self._add_as_data(name):
             return
@@ -129,7 +136,7 @@ class Gatherer:
         is_plain = is_whole(encoded) and (
             not has_origin or (is_exact(part) and len(str(encoded)) < LARGE)
         )
-        source = "" if is_plain else _namespace_source(part)
+        source = "" if is_plain else namespace_source(part)
         if not (is_plain or source) or self._is_from_environment(name, source or str(encoded)):
             return False
         if is_plain:
@@ -145,10 +152,12 @@ class Gatherer:
         self._add_cell_of(name)
 
     def _add_cell_of(self, name: str) -> None:
+        """Notes which cell a value came from, so that the grader can tell if that was edited."""
         if name in self._origins:
             self.receipt.cells.append(self._origins[name].statements[0].cell)
 
     def _add_statement(self, statement: Statement) -> None:
+        """Adds what a statement reads, then the statement, then what its functions use later."""
         if statement in self._seen:
             return
         self._seen.add(statement)
@@ -173,6 +182,7 @@ class Gatherer:
             self._add(name)
 
     def _add_code(self, source: str, tree: ast.AST) -> None:
+        """Adds source to the receipt, after the imports that it silently relies on."""
         for module in self._submodules(tree):
             line = f"import {module} as _submodule"
             # Under a spare name, as the student's `os` or `sklearn` may mean something else.
@@ -182,7 +192,7 @@ class Gatherer:
         self.receipt.statements.append(source)
 
     def _submodules(self, tree: ast.AST) -> list[str]:
-        """Such as `concurrent.futures`, which importing only `concurrent` does not bring."""
+        """Finds used modules that their package does not import, such as `concurrent.futures`."""
 
         def module(node: ast.AST) -> ModuleType | None:
             value = None
@@ -206,7 +216,7 @@ class Gatherer:
             )
 
     def _add_modules(self) -> None:
-        """A module of the student's own travels as those of its statements that are reached."""
+        """Adds each of the student's own modules, as those of its statements that are reached."""
         self._modules.complete()
         for module in self._modules.wanted:
             self.receipt.modules[module.name] = self._modules.source_of(module)
@@ -221,54 +231,7 @@ class Gatherer:
 
 
 def _imports_once(statements: list[str]) -> Iterator[str]:
+    """Leaves out each `import` that an earlier statement has made."""
     for at, statement in enumerate(statements):
         if not (statement.startswith("import ") and statement in statements[:at]):
             yield statement
-
-
-def _namespace_source(value: Any) -> str:
-    """An expression for a small value that holds only literals and namespaces. Else nothing."""
-
-    def spell(part: Any) -> str:
-        if type(part) is SimpleNamespace:
-            return f"_types.SimpleNamespace(**{spell(vars(part))})"
-        if type(part) is dict:
-            return "{" + ", ".join(f"{spell(key)}: {spell(part[key])}" for key in part) + "}"
-        if type(part) in (list, tuple):
-            items = "".join(f"{spell(item)}, " for item in part)
-            return f"[{items}]" if type(part) is list else f"({items})"
-        is_finite = type(part) is float and math.isfinite(part)
-        if is_finite or type(part) in (type(None), bool, int, str):
-            return repr(part)
-        raise ValueError("not a literal")
-
-    try:
-        source = ast.unparse(ast.parse(spell(value)))
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        return ""
-    return source if len(source) < LARGE else ""
-
-
-def _import_line(name: str, value: Any) -> str:
-    """From the shortest path that has it: private ones differ between a library's versions."""
-    if isinstance(value, ModuleType):
-        return f"import {value.__name__} as {name}"
-    own_name = getattr(value, "__name__", None) if callable(value) else None
-    if not isinstance(own_name, str):
-        return ""
-    owner = type(getattr(value, "__self__", value))  # of np.log2, or np.random.permutation
-    parts = str(getattr(value, "__module__", None) or owner.__module__).split(".")
-    for module in (".".join(parts[: end + 1]) for end in range(len(parts))):
-        held = getattr(sys.modules.get(module), "__dict__", {})
-        if module != "__main__" and held.get(own_name) is value:
-            return f"from {module} import {own_name} as {name}"
-    return ""
-
-
-def is_exact(value: Any, depth: int = 0) -> bool:
-    """Whether it comes back from plain data as the same kind of thing. A Counter does not."""
-    if type(value) in (list, tuple, dict):
-        items = [*value, *value.values()] if isinstance(value, dict) else value
-        return depth < MAX_DEPTH and all(is_exact(item, depth + 1) for item in items)
-    simple = (type(None), bool, int, float, str, np.ndarray, pd.Series, pd.DataFrame)
-    return type(value) in simple or isinstance(value, np.generic)

@@ -3,52 +3,37 @@
 It stays in the kernel. Only the statements that a right answer uses go into its receipt.
 """
 
-import ast
-import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from IPython.core.inputtransformer2 import TransformerManager
-
-from ...checking.names import Names, altered, defined_name, names_in
-from ...checking.receipts import cell_digest
+from ...checking.names import altered, defined_name
 from .brought import Brought, Listener, brought_earlier
-from .own_modules import Module, one_name_each, top_level
-from .routes import literal_key
+from .statements import (
+    Statement,
+    bringer_at,
+    dict_given_to_exec,
+    statements_in,
+    statements_of,
+    without_star,
+)
 
-RUNS_ITS_TEXT = ("time", "capture", "prun")  # magics whose code sets names as usual
 MAX_STATEMENTS = 50  # behind one name
 _ABSENT = object()
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
-    source: str
-    node: ast.stmt
-    names: Names
-    cell: str  # the digest of the cell that it stood in
-    line: int = 0  # in that cell
-    script: Module | None = None  # code with variables of its own, from which it takes its names
-    is_brought: bool = False  # by `%run` or `exec`
-    # The statements behind each name that it read, when it ran. Those names may be gone since.
-    inputs: dict[str, tuple["Statement", ...]] = field(default_factory=dict)
-
-    @property
-    def always_binds(self) -> bool:
-        return not isinstance(self.node, ast.If | ast.For | ast.While | ast.Try | ast.Match)
-
-
 @dataclass(frozen=True)
 class Origin:
+    """A variable's value, and the statements that made it."""
+
     value: Any
     statements: tuple[Statement, ...]  # the one that set it, and those that built on that
 
 
 class Origins:
+    """Follows the cells of one kernel, and knows the `Origin` of each of its variables."""
+
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self._failed: set[str] = set()  # names whose cell, when it last ran, failed to set them
@@ -61,10 +46,12 @@ class Origins:
         self.running = ""
 
     def watch(self, shell: Any) -> None:
-        for self.running in shell.history_manager.input_hist_raw:  # the cells before the set-up
+        """Catches up with the cells that ran before the set-up cell, and follows all later ones."""
+        for cell in shell.history_manager.input_hist_raw:
+            self.running = cell
             self._listener.brought = [
                 brought
-                for statement in statements_of(self.running)
+                for statement in statements_of(cell)
                 for brought in brought_earlier(statement.node, statement.line, self.namespace)
             ]
             self._known = self.now()
@@ -94,151 +81,80 @@ class Origins:
         self._listener.brought, self._statements_brought = [], {}
 
     def _is_new(self, name: str) -> bool:
+        """Whether the running cell has given a name another object."""
         return self.namespace.get(name, _ABSENT) is not self._before.get(name, _ABSENT)
 
     def failed(self, name: str) -> bool:
-        """Whether the kernel holds, at best, a value from before the student's last edit."""
+        """Whether the cell that sets a name failed when it last ran. Any value is then old."""
         return name in self._failed
 
     def now(self, finished: bool = False) -> dict[str, Origin]:
-        """With what the running cell has done so far, since it may hold a check too."""
-        known = dict(self._known)
-        for function, statements in self._functions.items():
-            name = function.__name__
-            is_back = name not in known or known[name].value is not function
-            if is_back and self.namespace.get(name) is function:
-                known[name] = Origin(function, statements)
+        """Gives each name's origin, with what the running cell has done so far.
+
+        That cell may hold a check too. `finished` says that it ran to its end.
+        """
+        known = self._known | self._functions_put_back()
         makers = {name: origin.statements for name, origin in known.items()}
         for statement in self._statements_run():
             for name in statement.names.reads & makers.keys():
                 statement.inputs[name] = makers[name]
             makers |= dict.fromkeys(statement.names.binds, (statement,))
-            # A cell goes on after a script has failed, and `exec` may have set only local names.
-            surely_ran = finished and not statement.is_brought
-            for name in statement.names.binds & self.namespace.keys():
-                if self._is_new(name) or (surely_ran and statement.always_binds):
-                    afresh = statement.always_binds and name not in statement.names.reads
-                    earlier = () if afresh or name not in known else known[name].statements
-                    known[name] = Origin(self.namespace[name], (*earlier, statement))
-            for name, by_call in {*altered(statement.node), *_filled_by_exec(statement)}:
-                if (origin := known.get(name)) and statement not in origin.statements[-1:]:
-                    is_code = isinstance(origin.value, type | FunctionType)
-                    if not (by_call and is_code):
-                        known[name] = Origin(origin.value, (*origin.statements, statement))
-                        makers[name] = known[name].statements
+            known |= self._set_by(statement, known, finished)
+            for name in _changed_by(statement, known):
+                known[name] = Origin(known[name].value, (*known[name].statements, statement))
+                makers[name] = known[name].statements
         return {
             name: Origin(origin.value, origin.statements[-MAX_STATEMENTS:])
             for name, origin in known.items()
             if self.namespace.get(name, _ABSENT) is origin.value
         }
 
+    def _functions_put_back(self) -> dict[str, Origin]:
+        """Finds the functions that have their old names again, though no statement shows it."""
+        found = {}
+        for function, statements in self._functions.items():
+            name = function.__name__
+            is_known = name in self._known and self._known[name].value is function
+            if not is_known and self.namespace.get(name) is function:
+                found[name] = Origin(function, statements)
+        return found
+
+    def _set_by(
+        self, statement: Statement, known: dict[str, Origin], finished: bool
+    ) -> dict[str, Origin]:
+        """Gives the new origin of each name that a statement of the running cell has set."""
+        # A cell goes on after a script has failed, and `exec` may have set only local names.
+        surely_set = finished and statement.always_binds and not statement.is_brought
+        origins = {}
+        for name in statement.names.binds & self.namespace.keys():
+            if surely_set or self._is_new(name):
+                starts_afresh = statement.always_binds and name not in statement.names.reads
+                earlier = known[name].statements if name in known and not starts_afresh else ()
+                origins[name] = Origin(self.namespace[name], (*earlier, statement))
+        return origins
+
     def _statements_run(self) -> list[Statement]:
-        """The running cell's statements, each followed by those that it brought in."""
+        """Lists the running cell's statements, each followed by those that it brought in."""
         own = statements_of(self.running)
         following: dict[Statement, list[Statement]] = {statement: [] for statement in own}
         for brought in self._listener.brought if own else ():
-            bringer = _bringer(own, brought.line)
+            bringer = bringer_at(own, brought.line)
             if brought not in self._statements_brought:
-                self._statements_brought[brought] = _statements_in(brought, bringer, self.namespace)
+                self._statements_brought[brought] = statements_in(brought, bringer, self.namespace)
             following[bringer] += self._statements_brought[brought]
         run = (one for statement in own for one in (statement, *following[statement]))
-        return [one for statement in run for one in _without_star(statement)]
+        return [one for statement in run for one in without_star(statement)]
 
 
-def _without_star(statement: Statement) -> list[Statement]:
-    """`from ours import *` as an import of each name that it brought."""
-    node = statement.node
-    if not (isinstance(node, ast.ImportFrom) and node.names[0].name == "*"):
-        return [statement]
-    return [
-        Statement(ast.unparse(one), one, names_in(one), statement.cell, is_brought=True)
-        for one in one_name_each(node, "")
-    ]
-
-
-def _bringer(statements: list[Statement], line: int) -> Statement:
-    """The statement at a line. Several share one after a semicolon, or under `%%time`."""
-    start = max((one.line for one in statements if one.line <= line), default=statements[0].line)
-    there = [one for one in statements if one.line == start]
-    return next((one for one in there if {"exec", "get_ipython"} & one.names.reads), there[0])
-
-
-def _statements_in(
-    brought: Brought, bringer: Statement, namespace: dict[str, Any]
-) -> list[Statement]:
-    """Statements that set the notebook's names as the code that was brought in did."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = top_level(ast.parse(brought.text).body, is_main=True)
-    except (SyntaxError, ValueError):
-        return []
-    script, name = None, f"_script_{cell_digest(brought.text)}"
-    if brought.script_globals is not None:
-        script = Module(name, "", body, brought.script_globals)
-        names = sorted(one for one in script.namespace if not one.startswith("__"))
-        made = set().union(*script.makers.values())
-        body = [ast.parse(f"from {name} import {one}").body[0] for one in names if one in made]
-    elif (given := dict_given_to_exec(bringer.node)) and type(namespace.get(given)) is dict:
-        script = Module(name, "", body, namespace[given])
-        body = ast.parse(f"exec(..., {given})").body  # the receipt fills in what is reached
-    return [
-        Statement(ast.unparse(node), node, names_in(node), bringer.cell, bringer.line, script, True)
-        for node in body
-    ]
-
-
-def dict_given_to_exec(tree: ast.AST) -> str:
-    """The name `space`, if the statement has `exec(text, space)`."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(ast.Name("exec"), [_, ast.Name(name)]):
-                return name
-    return ""
-
-
-def _filled_by_exec(statement: Statement) -> list[tuple[str, bool]]:
-    name = dict_given_to_exec(statement.node) if statement.script else ""
-    return [(name, False)] if name else []
-
-
-@lru_cache(maxsize=1)
-def statements_of(cell: str) -> list[Statement]:
-    digest = cell_digest(cell)
-    return [
-        Statement(source, node, names_in(node), digest, line) for source, node, line in _split(cell)
-    ]
-
-
-def _split(cell: str) -> Iterator[tuple[str, ast.stmt, int]]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # the student has seen them once
-            python = TransformerManager().transform_cell(cell)
-            nodes, lines = ast.parse(python).body, python.encode().splitlines()
-    except Exception:  # whatever it is, the kernel could not run it either
-        return
-    for node in nodes:
-        match node:
-            case ast.Expr(
-                ast.Call(
-                    func=ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
-                    args=[ast.Constant(magic), *_, ast.Constant(str(text))],
-                )
-            ) if magic in RUNS_ITS_TEXT:
-                yield from ((source, inner, node.lineno) for source, inner, _ in _split(text))
-            case ast.Assign(
-                value=ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant("env"), asked])
-            ) if str(name := literal_key(asked)).isidentifier():
-                # A receipt has no magics, and its proof must see which variable is asked for.
-                node.value = ast.parse(f"__import__('os').environ[{name!r}]", mode="eval").body
-                yield ast.unparse(node), node, node.lineno
-            case _:
-                yield _source_of(node, lines), node, node.lineno
-
-
-def _source_of(node: ast.stmt, lines: list[bytes]) -> str:
-    """With its decorators. `ast.get_source_segment` takes seconds on the set-up cell."""
-    own = lines[node.lineno - 1 : node.end_lineno]
-    own[-1] = own[-1][: node.end_col_offset]
-    own[0] = own[0][node.col_offset :]
-    first = min((one.lineno for one in getattr(node, "decorator_list", [])), default=node.lineno)
-    return b"\n".join([*lines[first - 1 : node.lineno - 1], *own]).decode()
+def _changed_by(statement: Statement, known: dict[str, Origin]) -> set[str]:
+    """Finds the known variables that a statement changes in place, and did not just set."""
+    changes = set(altered(statement.node))
+    if statement.script and (filled := dict_given_to_exec(statement.node)):
+        changes.add((filled, False))
+    names = set()
+    for name, by_call in changes:
+        if name in known and statement not in known[name].statements[-1:]:
+            is_code = isinstance(known[name].value, type | FunctionType)
+            if not (by_call and is_code):  # calling a method of a class does not change it
+                names.add(name)
+    return names

@@ -1,4 +1,7 @@
-"""Follows routes into the kernel's live values, without running any of the student's code."""
+"""Follows routes into the kernel's live values, without running any of the student's code.
+
+routes.py says what a route is.
+"""
 
 import ast
 import builtins
@@ -24,7 +27,7 @@ ABSENT = object()
 
 
 def follow(value: Any, route: Route) -> tuple[Route, Any]:
-    """As much of a route as certainly leads to one part and to no other, and that part.
+    """Gives as much of a route as certainly leads to one part and to no other, and that part.
 
     `model.predict` can use all of `model`, so that route ends before it starts.
     """
@@ -39,7 +42,7 @@ def follow(value: Any, route: Route) -> tuple[Route, Any]:
 
 
 def certain(value: Any, route: Route) -> Route:
-    """The route as far as `follow` takes it. A module's own source shows where its routes lead."""
+    """Shortens a route to what `follow` takes. A module's source shows where its routes lead."""
     if isinstance(value, ModuleType):
         return route[:MAX_TURNS]
     taken, _ = follow(value, route)
@@ -47,6 +50,7 @@ def certain(value: Any, route: Route) -> Route:
 
 
 def _take(value: Any, turn: Turn) -> tuple[Turn, Any] | None:
+    """Takes one turn into a value. Gives the turn in its plain form, and the part, if certain."""
     kind, key = type(value), turn.key
     if value is ABSENT:
         return None
@@ -61,7 +65,7 @@ def _take(value: Any, turn: Turn) -> tuple[Turn, Any] | None:
 
 
 def _take_attribute(value: Any, turn: Turn) -> tuple[Turn, Any] | None:
-    """Only one that is stored. A method or a property may read any other."""
+    """Takes an attribute only if it is stored, as a method or a property may read any other."""
     kind, name = type(value), str(turn.key)
     hooks = [kind.__getattribute__, None if dataclasses.is_dataclass(kind) else kind.__setattr__]
     if name.startswith("__") or any(isinstance(hook, FunctionType) for hook in hooks):
@@ -90,7 +94,7 @@ def _refers_to(part: Any, holder: Any) -> bool:
 
 
 def _captured(function: FunctionType) -> list[Any]:
-    """What a function carries with it: its defaults, and the variables that it closes over."""
+    """Lists what a function carries: its defaults, and the variables that it closes over."""
     captured = list(function.__defaults__ or ())
     for cell in function.__closure__ or ():
         try:
@@ -101,7 +105,7 @@ def _captured(function: FunctionType) -> list[Any]:
 
 
 def reached(value: Any, routes: set[Route]) -> Any:
-    """A stand-in that has what these `certain` routes reach of a value, and nothing else."""
+    """Makes a stand-in that has what these `certain` routes reach of a value, and nothing else."""
     if (rests := by_first_key(routes, By.KEY)) is not None:
         return {key: reached(item, rests[key]) for key, item in value.items() if key in rests}
     if (rests := by_first_key(routes, By.INDEX)) is not None:
@@ -119,7 +123,7 @@ def look_up(name: str, namespace: dict[str, Any]) -> Any:
 
 
 def value_of(node: ast.AST, namespace: dict[str, Any]) -> Any:
-    """What an expression such as `types.SimpleNamespace` means now, or ABSENT."""
+    """Gives what an expression such as `types.SimpleNamespace` means now, or ABSENT."""
     if not (named := route_of(node)):
         return ABSENT
     taken, value = follow(look_up(named[0], namespace), named[1])

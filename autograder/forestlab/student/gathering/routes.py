@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 
 class By(Enum):
+    """The ways in which code can name a part of a value."""
+
     INDEX = auto()  # x[key]
     KEY = auto()  # x.get(key) or `key in x`, which name an item only if x is a mapping
     ATTRIBUTE = auto()
@@ -41,7 +43,7 @@ def attribute(name: str) -> Turn:
 
 
 def literal_key(node: ast.AST) -> Any:
-    """The key that an expression spells out, or NOT_LITERAL if it is computed."""
+    """Gives the key that an expression spells out, or NOT_LITERAL if it is computed."""
     try:
         key = ast.literal_eval(node)
         hash(key)
@@ -61,7 +63,10 @@ def overlap(one: Route, other: Route) -> bool:
 
 
 def by_first_key(routes: Iterable[Route], *ways: By) -> dict[Any, set[Route]] | None:
-    """The rest of each route, under its first key. None if any route starts in another way."""
+    """Groups the rest of each route under its first key.
+
+    Gives None if any starts in another way.
+    """
     rests = defaultdict(set)
     for route in routes:
         if not route or route[0].by not in ways:
@@ -71,7 +76,7 @@ def by_first_key(routes: Iterable[Route], *ways: By) -> dict[Any, set[Route]] | 
 
 
 def uses_in(tree: ast.AST, carried: Carried | None = None) -> Uses:
-    """The routes that code takes into each name, local names included."""
+    """Finds the routes that code takes into each name, local names included."""
     uses: Uses = defaultdict(set)
     waiting: list[tuple[ast.AST, set[Route]]] = [(tree, {WHOLE})]
     while waiting:
@@ -100,13 +105,13 @@ def uses_in(tree: ast.AST, carried: Carried | None = None) -> Uses:
 
 
 def named_in_queries(tree: ast.AST) -> set[str]:
-    """The variables that pandas would read from text, as in `table.query("age > @limit")`."""
+    """Finds the variables that pandas reads from text, as in `table.query("age > @limit")`."""
     texts = (str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant))
     return {name for text in texts for name in re.findall(r"(?<!\w)@(\w+)", text)}
 
 
 def named_part(node: ast.AST) -> tuple[ast.expr, Turn, list[ast.expr]] | None:
-    """For an expression that names one part of another: that other, the turn, and any default."""
+    """Splits an expression such as `x.get(key, default)` into `x`, the turn, and any default."""
     defaults: list[ast.expr] = []
     match node:
         case ast.Attribute(holder, name):
@@ -126,7 +131,7 @@ def named_part(node: ast.AST) -> tuple[ast.expr, Turn, list[ast.expr]] | None:
 
 
 def route_of(node: ast.AST) -> tuple[str, Route] | None:
-    """The variable and the route of an expression such as `config["tree"].depth`."""
+    """Gives the variable and the route of an expression such as `config["tree"].depth`."""
     route = WHOLE
     while named := named_part(node):
         node, route = named[0], (named[1], *route)

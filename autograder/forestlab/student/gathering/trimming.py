@@ -1,4 +1,8 @@
-"""Cuts out of a statement the items that nothing reaches."""
+"""Takes out of a statement the items that nothing reaches.
+
+If an answer reads only `config["depth"]`, then `config = {"depth": 3, "key": "..."}` travels as
+`config = {"depth": 3}`. routes.py says what a route is.
+"""
 
 import argparse
 import ast
@@ -31,6 +35,8 @@ Rests = dict[Any, set[Route]]  # what is wanted of each item, by its key
 
 @dataclass(frozen=True)
 class Trimmed:
+    """What is left of a statement, with the names and the routes that this still uses."""
+
     node: ast.stmt
     names: Names
     uses: Uses
@@ -38,7 +44,7 @@ class Trimmed:
 
 
 def trim(statement: ast.stmt, wanted: Uses, namespace: dict[str, Any]) -> Trimmed | None:
-    """The statement with only what the wanted routes need. None if they need nothing of it."""
+    """Keeps of a statement what the wanted routes need. Gives None if they need nothing of it."""
     trimmer = _Trimmer(wanted, namespace)
     if not (node := trimmer.statement(statement)):
         return None
@@ -48,18 +54,21 @@ def trim(statement: ast.stmt, wanted: Uses, namespace: dict[str, Any]) -> Trimme
 
 
 def _with(node: Any, **fields: Any) -> Any:
-    """A copy of a node with other fields. The original belongs to the kernel's record."""
+    """Copies a node with other fields, as the original belongs to the kernel's record."""
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
 
 
 class _Trimmer:
+    """Trims one statement. `carried` gets the expressions of which only some routes are wanted."""
+
     def __init__(self, wanted: Uses, namespace: dict[str, Any]) -> None:
         self.wanted, self.namespace = wanted, namespace
         self.carried: Carried = {}
 
     def statement(self, node: ast.stmt) -> ast.stmt | None:
+        """Trims the kinds of statement that build a container, and leaves any other whole."""
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(items)) if _pair_up(targets, items):
                 names = enumerate(map(ast.unparse, targets))
@@ -84,7 +93,7 @@ class _Trimmer:
         return node
 
     def _wanted_of(self, target: ast.expr) -> set[Route]:
-        """The routes that are wanted of the value that a statement puts in this place."""
+        """Gives the routes that are wanted of the value that a statement puts in this place."""
         named = route_of(target)
         if not named or named[0] not in self.wanted:
             return {WHOLE}
@@ -101,6 +110,7 @@ class _Trimmer:
         return inside
 
     def _value(self, node: ast.expr, routes: set[Route]) -> ast.expr:
+        """Trims an expression to what these routes into its value need."""
         by_key = by_first_key(routes, By.KEY)
         match node:
             case ast.Dict() if by_key is not None:
@@ -119,16 +129,17 @@ class _Trimmer:
         return node
 
     def _is_spare(self, node: ast.expr, key: Any, rests: Rests) -> bool:
+        """Whether an item is unwanted, and leaving it out would change nothing else."""
         return key not in rests and not has_effects(node, self.namespace)
 
     def _item(self, node: ast.expr, key: Any, rests: Rests) -> ast.expr:
-        """An item that must keep its place, as None if it is spare."""
+        """Trims an item that must keep its place. A spare one becomes None."""
         if self._is_spare(node, key, rests):
             return ast.Constant(None)
         return self._value(node, rests.get(key, {WHOLE}))
 
     def _spread(self, node: ast.expr, rests: Rests) -> ast.expr:
-        """A mapping whose items are copied, as by `**`."""
+        """Trims a mapping whose items are copied, as by `**`."""
         routes = {(Turn(By.KEY, key), *rest) for key in rests for rest in rests[key]}
         return self._value(node, routes or {(Turn(By.KEY, NOT_LITERAL),)})
 
@@ -147,6 +158,7 @@ class _Trimmer:
         return _with(node, keys=[key for key, _ in pairs], values=[item for _, item in pairs])
 
     def _call(self, node: ast.Call, routes: set[Route]) -> ast.expr:
+        """Trims a call that makes a dict, a namespace or a record."""
         maker = value_of(node.func, self.namespace)
         if not isinstance(maker, type):
             return node
@@ -169,7 +181,10 @@ class _Trimmer:
         return _with(node, args=[self._spread(one, rests) for one in node.args], keywords=keywords)
 
     def _record_call(self, node: ast.Call, fields: list[str], rests: Rests) -> ast.expr:
-        """Its class asks for every field, so the spare ones stay, as None."""
+        """Trims a call that makes a record.
+
+        Its class needs every field, so spare ones become None.
+        """
         if _has_star(node.args) or len(node.args) > len(fields):
             return node
         args = [self._item(one, fields[at], rests) for at, one in enumerate(node.args)]
@@ -180,7 +195,7 @@ class _Trimmer:
         return _with(node, args=args, keywords=keywords)
 
     def _class_of_constants(self, node: ast.ClassDef) -> ast.stmt:
-        """A class that is used only as `Settings.depth`."""
+        """Trims a class that is used only as in `Settings.depth`."""
         rests = by_first_key(self.wanted.get(node.name, {WHOLE}), By.ATTRIBUTE)
         if rests is None:
             return node
@@ -205,7 +220,7 @@ def _pair_up(targets: list[ast.expr], items: list[ast.expr]) -> bool:
 
 
 def _fields_of(kind: type) -> list[str]:
-    """The fields of a named tuple or a dataclass that only stores what it is given."""
+    """Lists the fields of a named tuple, or of a dataclass that only stores what it is given."""
     if kind.__bases__ == (tuple,):
         return list(getattr(kind, "_fields", ()))
     if not dataclasses.is_dataclass(kind) or hasattr(kind, "__post_init__"):

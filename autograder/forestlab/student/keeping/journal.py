@@ -16,13 +16,18 @@ MARK = ".forestlab-"  # between the connection file's name and the variant's
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
+    """All that the set-up cell's box held at one moment."""
+
     saved: list[str] = field(default_factory=list)  # packed
     file_saved_at: int | None = None  # when the notebook had last been saved, at that moment
 
 
 class Journal:
-    """A failure to read or write it is passed over, as the outputs hold the same."""
+    """One kernel's copy on disk of what its checks have saved.
+
+    A failure to read or write it is passed over, as the outputs hold the same.
+    """
 
     def __init__(self, variant_name: str) -> None:
         self._path: Path | None = None
@@ -31,13 +36,19 @@ class Journal:
             self._path = connection.with_name(f"{connection.name}{MARK}{variant_name}")
             _delete_those_of_ended_kernels(connection.parent)
 
-    def read(self) -> Entry:
+    def read(self) -> JournalEntry:
+        """Gives the last entry, or an empty one."""
         try:
-            return Entry(**json.loads(self._path.read_bytes())) if self._path else Entry()
+            return (
+                JournalEntry(**json.loads(self._path.read_bytes()))
+                if self._path
+                else JournalEntry()
+            )
         except (OSError, ValueError, TypeError):
-            return Entry()
+            return JournalEntry()
 
-    def write(self, entry: Entry) -> None:
+    def write(self, entry: JournalEntry) -> None:
+        """Replaces the entry. Only this user can read it."""
         if not self._path:
             return
         with contextlib.suppress(OSError):

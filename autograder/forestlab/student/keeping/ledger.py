@@ -1,4 +1,4 @@
-"""All that a notebook has earned and tried, in this run of its kernel and in earlier ones."""
+"""Holds all that a notebook has earned and tried, in this run of its kernel and in earlier ones."""
 
 import secrets
 from collections.abc import Callable, Iterable
@@ -13,7 +13,10 @@ MAX_KEPT = 3  # receipts for one question
 
 
 class Ledger:
-    """Outputs are replaced whenever their cells run, so each new one repeats from here."""
+    """A notebook's receipts and trails.
+
+    An output is replaced whenever its cell runs, so each new output repeats them from here.
+    """
 
     def __init__(self, basis: str = "") -> None:
         """`basis` is a digest of the data and the checks that this notebook has."""
@@ -48,6 +51,7 @@ class Ledger:
         self.on_change()
 
     def _add(self, receipt: Receipt, packed: str) -> None:
+        """Keeps a receipt unless it has one just like it, and drops the weakest of too many."""
         kept = self._receipts.setdefault(receipt.question, [])
         if any(replace(other, run=receipt.run) == receipt for other, _ in kept):
             return

@@ -1,0 +1,134 @@
+"""Judges an answer in the student's own kernel, and makes and proves its receipt."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from IPython.utils.capture import capture_output
+
+from ..checking import settings
+from ..checking.env import Env
+from ..checking.receipts import Receipt
+from ..checking.verdict import Verdict, examine, fault, point_to_cause
+from ..checking.workspace import Workspace
+from ..model.plain import encode
+from ..model.question import Question
+from ..model.variant import Variant
+from . import advice
+from .gathering.gather import Gatherer
+from .gathering.origins import Origins
+from .keeping.ledger import Ledger
+from .proof import Proof, refusal
+from .watchdog import WatchedWorkspace
+
+
+@dataclass(frozen=True)
+class _Remembered:
+    """A verdict that is slow to reach again: the answer was proved, or it had to be stopped."""
+
+    verdict: Verdict
+    env: Env
+    reached: str  # all that the answer could reach of the kernel, by which a change is noticed
+    receipt: str = ""  # packed, if it was proved
+
+
+class Checker:
+    """Gives each question's verdict. It shows nothing: `Grader` does that."""
+
+    def __init__(
+        self, variant: Variant, questions: dict[str, Question], origins: Origins, ledger: Ledger
+    ) -> None:
+        self._variant, self._questions = variant, questions
+        self._origins, self._ledger = origins, ledger
+        self._workspace = Workspace(origins.namespace, variant.data)
+        self._proof = Proof(variant)
+        self._remembered: dict[str, _Remembered] = {}
+        # Each right result as the student has it, and in the solution's containers.
+        self._results: dict[str, tuple[Any, Any]] = {}
+
+    def verdict(self, name: str, afresh: bool = False) -> Verdict:
+        """Judges an answer as it is now.
+
+        Unless `afresh`, a slow verdict is used again for as long as the answer is unchanged.
+        """
+        try:
+            last = self._remembered.pop(name, None)
+            if last and not afresh and last.reached == self._reached(name, last.env):
+                verdict, env = last.verdict, last.env
+            else:
+                verdict, env = self._examine(name)
+            verdict = advice.for_verdict(verdict, self._variant, self._origins)
+            if verdict.halted:
+                verdict.credit = 0  # a proof of it would only run into the limit again
+                self._remembered[name] = _Remembered(verdict, env, self._reached(name, env))
+            if verdict.correct or verdict.credit:
+                return self._prove(verdict, env, last)
+            return verdict
+        except Exception as error:
+            return fault(name, error)
+
+    def accept(self, verdict: Verdict, env: Env, reached: str = "", receipt: str = "") -> None:
+        """Notes an answer that has earned points, so that given cells can build on its results."""
+        self._remembered[verdict.question] = _Remembered(verdict, env, reached, receipt)
+        for result in env.results.keys() - env.stale.keys():
+            self._results[result] = self._workspace.namespace[result], env.results[result]
+
+    def lines_to_run(self, name: str) -> list[str]:
+        """Lists the given lines that must run before a right answer's results are in place."""
+        return list(self._remembered[name].env.stale.values())
+
+    def in_solutions_form(self, value: Any) -> Any:
+        """Gives a checked result in the solution's containers, and any other value as it is."""
+        for own, conformed in self._results.values():
+            if own is value:
+                return conformed
+        return value
+
+    def _examine(self, name: str) -> tuple[Verdict, Env]:
+        namespace, seconds = self._workspace.namespace, self._proof.seconds_for_a_call
+        env = Env(WatchedWorkspace(namespace, self._variant.data, seconds), self._variant)
+        with capture_output():  # what an answer draws for our inputs would only confuse
+            verdict = examine(self._questions[name], env)
+        point_to_cause(verdict, self._variant, self.verdict)
+        return verdict, env
+
+    def _prove(self, verdict: Verdict, env: Env, last: _Remembered | None) -> Verdict:
+        """Keeps the receipt of an answer that earned points, or says why the grader would not."""
+        question = self._questions[verdict.question]
+        gathered = self._gather(question.name, env)
+        receipt = self._completed(gathered.receipt, verdict, env)
+        try:
+            packed = receipt.pack()
+        except ValueError:
+            mend = "Make large tables and lists inside the function, from its parameters."
+            return refusal(question.name, "uses more data than a check can save", mend)
+        is_proved_already = last is not None and last.receipt == packed
+        if not is_proved_already:
+            if objection := self._proof.objection(question, verdict, receipt, gathered.left_out):
+                return objection
+            self._ledger.keep(receipt, packed)
+        self.accept(verdict, env, repr(gathered.receipt), packed)
+        return verdict
+
+    def _completed(self, gathered: Receipt, verdict: Verdict, env: Env) -> Receipt:
+        """Adds to what was gathered the answer's results, its verdict, and who made it."""
+        results = {name: encode(value) for name, value in env.results.items()}
+        return replace(
+            gathered,
+            values=gathered.values | results,
+            changed=verdict.changed,
+            partial=not verdict.correct,
+            points=float(verdict.score(self._questions[verdict.question])),
+            run=self._ledger.trail.run,
+            variant=self._variant.name,
+            basis=self._ledger.basis,
+        )
+
+    def _gather(self, name: str, env: Env) -> Gatherer:
+        gatherer = Gatherer(name, self._workspace, self._origins.now())
+        receipt = gatherer.gather(env.asked)
+        if receipt.statements:  # a typed value needs no library's settings
+            receipt.settings = settings.to_carry()
+        return gatherer
+
+    def _reached(self, name: str, env: Env) -> str:
+        return repr(self._gather(name, env).receipt)
