@@ -223,7 +223,7 @@ def test_the_cost_of_counting_memory_is_not_charged_to_an_answer(at):
     """Or a few slow answers would use up the time, and a quick one be refused as too slow."""
     slow_if_counted = "if tracemalloc.is_tracing(): time.sleep(1.5)"
     at.answer("q2", "import time, tracemalloc\n" + MEAN.format(slow_if_counted))
-    at.run("import dataclasses; proof = grader._proof; usual = proof.variant")
+    at.run("import dataclasses; proof = grader.checker._proof; usual = proof.variant")
     at.run("proof.variant = dataclasses.replace(usual, total_seconds=16)")
     assert at.check("q2") == "q2  Correct."
     assert at.run("proof.variant = usual; proof._seconds['q2'] < 0.75") == "True"

@@ -383,7 +383,7 @@ def test_a_value_from_the_environment_travels_as_its_statement(kernel, cells):
 def gathered(kernel, asked):
     """The text of a receipt before its proof, which refuses one that needs the environment."""
     return kernel.run(
-        "from forestlab.student.gather import Gatherer\n"
+        "from forestlab.student.gathering.gather import Gatherer\n"
         "gatherer = Gatherer('q2', grader.workspace, grader._origins.now())\n"
         f"print(gatherer.gather([{asked!r}]), gatherer.left_out)"
     )
