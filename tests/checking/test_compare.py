@@ -13,8 +13,8 @@ from forestlab.checking.comparing.compare import Comparison, conform
 from forestlab.checking.comparing.containers import WrongForm
 from forestlab.checking.comparing.rows import Inputs, looks_sorted_by_value
 from forestlab.checking.env import Failed
-from forestlab.checking.source_clues import is_typed_in
 from forestlab.checking.typed import read_choice, read_number
+from forestlab.checking.typed_in import is_typed_in
 
 NAN = float("nan")
 TABLE = pd.DataFrame({"train": [0.9, 1.0], "test": [0.8, 0.7]})

@@ -1,13 +1,13 @@
-"""The slips that a check recognises in any question."""
+"""The mistakes that a check recognises in any question."""
 
 import pytest
 
+from forestlab.checking.cause import one_of
 from forestlab.checking.env import Env
 from forestlab.checking.receipts import Rebuilt, Receipt
-from forestlab.checking.source_clues import name_part
 from forestlab.checking.verdict import examine
+from forestlab.checking.wording import name_part
 from forestlab.checking.workspace import Workspace
-from forestlab.model.key import one_of
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ from forestlab.model.key import one_of
         ("return 7409 / 4 + 0 * 1", "results typed in", "earn no marks"),
     ],
 )
-def test_a_slip(autograder, body, mistake, advice):
+def test_a_built_in_mistake_is_recognised(autograder, body, mistake, advice):
     variant = autograder.variants["A1"]
     code = ["import numpy as np", f"def mean(x):\n    {body}"]
     names = Rebuilt(Receipt("q2", code, {"max": 1}, given=["values"]), variant.data, []).namespace

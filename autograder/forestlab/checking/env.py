@@ -1,63 +1,69 @@
-"""The student's globals as a test file sees them: plain copies, wherever the code really runs."""
+"""The student's variables as a test file sees them: plain copies, wherever the code really runs."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..model.plain import decode, encode
 from ..model.variant import Variant
 from .names import code_lines
-from .workspace import MAX_SOURCE, Observer, Workspace
+from .replies import FunctionReply, Observer, ValueReply, read_call, read_changed, read_look
+from .workspace import Workspace
 
-VARIANTS_FOLDER = "variants"
+VARIANTS_FOLDER = "variants"  # in an autograder
+MISSING = object()  # stands for the value of a name that nothing has set
 
 
 class Failed(AssertionError):
-    """The answer is not right yet. Keeps what was seen apart from what to try."""
+    """Says that an answer is not right yet. It keeps what was seen apart from what to try."""
 
     def __init__(self, seen: str, advice: str = "", mistake: str = "", subject: str = "") -> None:
         super().__init__(f"{seen} {advice}".strip())
         self.seen = seen
         self.advice = advice
-        self.mistake = mistake  # the name under which the wrap-up counts it
+        self.mistake = mistake  # the id under which the wrap-up counts it
         self.subject = subject  # the student's name that is at fault
-        self.raised = False
+        self.raised = False  # `seen` quotes an error of the student's
         self.undefined = ""  # the name in a NameError
-        self.evidence: tuple[str, Any] | None = None  # slot and value, for the build to learn
+        # The slot's id and the wrong value, from which the build learns a mistake.
+        self.evidence: tuple[str, Any] | None = None
 
     def after(self, outcome: "Outcome") -> "Failed":
-        """Notes the error, if any, of the call that failed."""
-        self.raised, self.undefined = bool(outcome.error), outcome.undefined
+        """Notes the error, if any, of the call that failed, and gives this failure back."""
+        self.raised = bool(outcome.error)
+        self.undefined = outcome.undefined
         return self
 
 
 class Halted(Failed):
-    """The student's code ran into a limit, or took its process down."""
+    """Says that the student's code ran into a limit, or took its process down."""
 
 
-def unreadable() -> Failed:
+def _unreadable() -> Failed:
     return Failed("Your code interfered with the grader, so its answer could not be read.")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    value: Any
-    error: str
+    """What came of one call of a student's function."""
+
+    value: Any  # None if it raised
+    error: str  # "" unless it raised
     undefined: str  # the name in a NameError
     printed: bool
     altered: bool  # it changed a table or an array that it was passed
-    random: bool  # it drew from the global random generator
+    random: bool  # it drew from a global random generator
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """Stands for a function of the student's."""
+    """A stand-in for a student's function, which a test file can call like the real one."""
 
     name: str
     observer: Observer
-    empty: bool  # it does nothing, or is as the notebook gave it
+    empty: bool  # it does nothing, or is as the handout gave it
     holes: bool  # a `...` is left in it
-    reads: tuple[str, ...]
+    reads: tuple[str, ...]  # the global names that it uses
     shadowed: tuple[str, ...]  # the builtins among those that a variable has replaced
     source: str
 
@@ -65,16 +71,25 @@ class Function:
         return "a function"
 
     def observe(self, *args: Any, **kwargs: Any) -> Outcome:
-        named = {key: encode(value) for key, value in kwargs.items()}
-        reply = self.observer.call(self.name, [encode(arg) for arg in args], named)
+        """Calls the function on copies of these arguments. An error is part of the outcome."""
+        named = {keyword: encode(value) for keyword, value in kwargs.items()}
+        untrusted = self.observer.call(self.name, [encode(arg) for arg in args], named)
         try:
-            flags = (bool(reply[flag]) for flag in ("printed", "altered", "random"))
-            error, undefined = (str(reply[text])[:800] for text in ("error", "undefined"))
-            return Outcome(decode(reply["value"]), error, undefined, *flags)
-        except (KeyError, TypeError, ValueError):
-            raise unreadable() from None
+            reply = read_call(untrusted)
+            value = decode(reply["value"])
+        except ValueError:
+            raise _unreadable() from None
+        return Outcome(
+            value=value,
+            error=reply["error"],
+            undefined=reply["undefined"],
+            printed=reply["printed"],
+            altered=reply["altered"],
+            random=reply["random"],
+        )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Gives the function's result. An error in the function fails the case."""
         outcome = self.observe(*args, **kwargs)
         if outcome.error:
             seen = f"`{self.name}` stopped with {outcome.error}."
@@ -84,19 +99,29 @@ class Function:
 
 @dataclass
 class Env:
+    """What each case of one question is passed: the student's variables, and the section's variant.
+
+    It also remembers what the cases looked at and found, for the verdict and the receipt.
+    """
+
     observer: Observer
     variant: Variant
     hidden: bool = False  # whether the case now running is a hidden one
     explains: bool = True  # false where only the wrong value is wanted, and not its cause
     asked: dict[str, Any] = field(default_factory=dict)  # every name looked at, with what was there
     touched: set[str] = field(default_factory=set)  # those that the running case has looked at
-    results: dict[str, Any] = field(default_factory=dict)  # right results, in the key's form
-    stale: dict[str, str] = field(default_factory=dict)  # those not in place, with their lines
-    inputs: list[str] = field(default_factory=list)  # the section's variables that they come from
+    # `expect_result` fills in the rest. First come the right results, in the key's form.
+    results: dict[str, Any] = field(default_factory=dict)
+    # These results had to be computed again. Each has the line of code that would set it.
+    stale: dict[str, str] = field(default_factory=dict)
+    inputs: list[str] = field(default_factory=list)  # the given variables that results come from
 
     @classmethod
     def of(cls, env: "Env | dict[str, Any]") -> "Env":
-        """Stock otter passes the bare globals, with the zip's files in the working folder."""
+        """Gives the `Env` for whatever a case was passed.
+
+        Stock otter passes the bare globals, and has the autograder's files in the working folder.
+        """
         if isinstance(env, Env):
             return env
         path = Path(VARIANTS_FOLDER, f"{env.get('VARIANT')}.json")
@@ -104,46 +129,54 @@ class Env:
         return cls(Workspace(env, {}), variant)
 
     def get(self, name: str, default: Any = None) -> Any:
+        """Gives a plain copy of a variable, a `Function`, or `default` for a name that is unset."""
         self.touched.add(name)
         if name not in self.asked:
             self.asked[name] = self._look(name)
-        return default if self.asked[name] is MISSING else self.asked[name]
+        value = self.asked[name]
+        return default if value is MISSING else value
 
     def _look(self, name: str) -> Any:
-        match self.observer.look(name):
-            case {"missing": True}:
-                return MISSING
-            case {
-                "empty": bool(empty),
-                "holes": bool(holes),
-                "reads": list(reads),
-                "shadowed": list(shadowed),
-                "source": str(source),
-            }:
-                empty = empty or code_lines(source) == self.variant.skeletons.get(name)
-                names = tuple(map(str, reads)), tuple(map(str, shadowed))
-                return Function(name, self.observer, empty, holes, *names, source[:MAX_SOURCE])
-            case {"value": value}:
-                try:
-                    return decode(value)
-                except ValueError:
-                    pass
-        raise unreadable()
+        untrusted = self.observer.look(name)
+        try:
+            reply = read_look(untrusted)
+            if "value" in reply:
+                return decode(cast(ValueReply, reply)["value"])
+        except ValueError:
+            raise _unreadable() from None
+        if "missing" in reply:
+            return MISSING
+        return self._function(name, cast(FunctionReply, reply))
+
+    def _function(self, name: str, reply: FunctionReply) -> Function:
+        is_as_handed_out = code_lines(reply["source"]) == self.variant.skeletons.get(name)
+        return Function(
+            name=name,
+            observer=self.observer,
+            empty=reply["empty"] or is_as_handed_out,
+            holes=reply["holes"],
+            reads=tuple(reply["reads"]),
+            shadowed=tuple(reply["shadowed"]),
+            source=reply["source"],
+        )
 
     def is_blank(self, name: str) -> bool:
+        """Whether a name is unset, is still `...`, or is a function that is not filled in."""
         value = self.get(name, ...)
         return value is ... or (isinstance(value, Function) and value.empty)
 
     def uses(self) -> tuple[str, ...]:
-        """The notebook's names that the answer depends on."""
-        functions = [value for value in self.asked.values() if isinstance(value, Function)]
-        return (*self.asked, *(name for function in functions for name in function.reads))
+        """Lists the names that the cases looked at, and those that their functions read."""
+        names = list(self.asked)
+        for value in self.asked.values():
+            if isinstance(value, Function):
+                names += value.reads
+        return tuple(names)
 
     def changed(self) -> list[str]:
-        """The given variables that this answer relies on, and that have been overwritten."""
-        relied_on = [name for name in self.variant.data if name in (*self.inputs, *self.uses())]
-        reply = self.observer.changed(relied_on) if relied_on else []
-        return [name for name in relied_on if isinstance(reply, list) and name in reply]
-
-
-MISSING = object()
+        """Lists the given variables that this answer relies on, and that have been overwritten."""
+        used = {*self.inputs, *self.uses()}
+        relied_on = [name for name in self.variant.data if name in used]
+        if not relied_on:
+            return []
+        return read_changed(self.observer.changed(relied_on), relied_on)

@@ -1,4 +1,7 @@
-"""The names that a top-level statement sets and reads, as Python's compiler sees them."""
+"""Finds the names that Python code sets and reads. Every package asks here, so that all agree.
+
+Which names are global is left to Python's compiler: they are read from the bytecode that it makes.
+"""
 
 import __future__
 
@@ -11,8 +14,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 
-# Annotations are never evaluated, so nothing depends on the names in them.
+# With this flag annotations are never evaluated, so nothing depends on the names in them.
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+# The compiler makes a class's body read these, though its source does not.
+READ_BY_CLASS_BODIES = {"__name__", "__annotations__"}
 
 
 @dataclass(frozen=True)
@@ -25,11 +30,12 @@ class Names:
 
     @property
     def uses(self) -> set[str]:
+        """The names that they read, whether at once or later."""
         return self.reads | self.later
 
 
 def names_in(*statements: ast.stmt) -> Names:
-    """Finds the names that these statements set and read, from the code that they compile to."""
+    """Finds the names that these top-level statements set and read."""
     names = Names()
     for statement in statements:
         _add_names(statement, names)
@@ -43,23 +49,79 @@ def _add_names(statement: ast.stmt, names: Names) -> None:
             top = compile(ast.Module([statement], []), "", "exec", flags)
     except SyntaxError:  # such as a `return` outside a function, which parses
         return
-    defines = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+    is_definition = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
     for code in nested(top):
-        waits = defines and code.co_flags & inspect.CO_OPTIMIZED
+        is_function = code.co_flags & inspect.CO_OPTIMIZED
+        reads = names.later if is_definition and is_function else names.reads
         for step in dis.get_instructions(code):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                (names.later if waits else names.reads).add(step.argval)
+                reads.add(step.argval)
             elif step.opname in ("STORE_NAME", "STORE_GLOBAL") and code is top:
                 names.binds.add(step.argval)
 
 
+def globals_used(code: CodeType) -> set[str]:
+    """Finds the globals and builtins that a function's code reads, nested code included."""
+    names = set()
+    for part in nested(code):
+        class_attributes = set(
+            READ_BY_CLASS_BODIES
+        )  # in a function, only a class has `_NAME` steps
+        for step in dis.get_instructions(part):
+            if step.opname == "LOAD_GLOBAL":
+                names.add(step.argval)
+            elif step.opname == "STORE_NAME":
+                class_attributes.add(step.argval)
+            elif step.opname == "LOAD_NAME" and step.argval not in class_attributes:
+                names.add(step.argval)
+    return names
+
+
+def sets_globals(code: CodeType) -> bool:
+    """Whether a function's code assigns to a global variable, nested code included."""
+    steps = (step for part in nested(code) for step in dis.get_instructions(part))
+    return any(step.opname == "STORE_GLOBAL" for step in steps)
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """Yields a code object, and that of each function, class and lambda within it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)
+
+
+def parameters_of(function: ast.FunctionDef) -> list[str]:
+    """Lists a function's ordinary parameters, which can be passed by position or by name."""
+    return [parameter.arg for parameter in function.args.args]
+
+
+def ignores_parameters(function: ast.FunctionDef) -> bool:
+    """Whether a function has parameters, and mentions none of them."""
+    parameters = set(parameters_of(function))
+    mentioned = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return bool(parameters) and parameters.isdisjoint(mentioned)
+
+
+def local_names(function: ast.FunctionDef) -> list[str]:
+    """Lists a function's parameters and then the variables that it assigns, each once."""
+    names = parameters_of(function)
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+    return list(dict.fromkeys(names))
+
+
 def altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
-    """The objects that a statement changes, and whether by a call, as `model.fit(X, y)` does."""
+    """Yields the name of each object that a statement changes, and whether it does so by a call.
+
+    `model.fit(X, y)` gives ("model", True), and `table["x"] = 0` gives ("table", False).
+    """
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Lambda():
             return
-        case ast.Expr(ast.Call(func=ast.Attribute() as part)):
-            yield _root(part), True
+        case ast.Expr(ast.Call(func=ast.Attribute() as method)):
+            yield _root(method), True
         case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
             yield _root(node), False
         case _:
@@ -68,23 +130,26 @@ def altered(node: ast.AST) -> Iterator[tuple[str, bool]]:
 
 
 def _root(node: ast.AST) -> str:
+    """Gives the name with which a chain such as `a.b[0].c()` starts, or "" if it has none."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested(constant)
+def defined_name(line: str) -> str:
+    """Gives the name that a top-level line defines, even if the rest of its cell is not Python."""
+    found = re.match(r"def (?P<function>\w+)|(?P<variable>\w+) *=(?!=)", line)
+    if not found:
+        return ""
+    return found["function"] or found["variable"]
 
 
 def code_lines(source: str) -> list[str]:
-    return [code for line in source.split("\n") if (code := line.split("#")[0].strip())]
+    """Lists the lines that hold code, without their indentation and comments."""
+    lines = [code_of(line) for line in source.split("\n")]
+    return [line for line in lines if line]
 
 
-def defined_name(line: str) -> str:
-    """The name that a top-level line defines, even if the rest of its cell is not Python."""
-    found = re.match(r"def (\w+)|(\w+) *=(?!=)", line)
-    return (found[1] or found[2]) if found else ""
+def code_of(line: str) -> str:
+    """Gives a line without its indentation, and without anything from its first `#` on."""
+    return line.split("#")[0].strip()

@@ -1,4 +1,7 @@
-"""What a check saves in its output, as one word that no editor escapes, wraps or tidies."""
+"""Packs what a check saves in its output into one word, which no editor escapes or wraps.
+
+The word is `forestlab-<kind>.` and then JSON, compressed and in base64.
+"""
 
 import base64
 import json
@@ -12,26 +15,30 @@ BRACKET_BYTES = 60  # what an empty list or dict takes once it is parsed, less i
 
 
 def pack(kind: str, fields: dict[str, Any]) -> str:
-    """Raises ValueError for what `unpack` would refuse."""
+    """Packs a receipt, a trail or a lineage. Raises ValueError if `unpack` would refuse it."""
     text = json.dumps(fields, separators=(",", ":")).encode()
     if len(text) > MAX_BYTES:
         raise ValueError("too large")
-    return f"forestlab-{kind}.{base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip('=')}"
+    body = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
+    return f"forestlab-{kind}.{body}"
 
 
 def unpack(kind: str, packed: str) -> tuple[dict[str, Any], int]:
-    """Gives the fields, and about the memory that they take.
+    """Gives the fields in a packed word, and roughly how many bytes of memory they take.
 
-    Anything of another kind, or damaged, has no fields.
+    A word that is of another kind, damaged or too large has no fields.
     """
     head, _, body = packed.partition(".")
     if head != f"forestlab-{kind}" or len(body) > 2 * MAX_BYTES:
         return {}, 0
     text = b""
     try:
-        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(body + "=="), MAX_BYTES)
+        compressed = base64.urlsafe_b64decode(body + "==")
+        text = zlib.decompressobj().decompress(compressed, MAX_BYTES)
         fields = json.loads(text)
     except (ValueError, zlib.error, RecursionError):
         fields = None
     size = len(text) + BRACKET_BYTES * (text.count(b"[") + text.count(b"{"))
-    return fields if isinstance(fields, dict) else {}, size
+    if not isinstance(fields, dict):
+        return {}, size
+    return fields, size

@@ -1,4 +1,4 @@
-"""Reads otter test files."""
+"""Reads an otter test file into a `Question`, using otter's own classes."""
 
 import contextlib
 import importlib
@@ -12,31 +12,41 @@ from typing import Any
 
 from ..model.question import Question
 
-_importing = threading.Lock()
+_importing = threading.Lock()  # as `_otter_test_files` changes sys.modules for every thread
 
 
 def read_question(source: str, path: str) -> Question:
+    """Runs a test file's source, and gives the question that it states. `path` is for messages."""
     with _importing, _otter_test_files() as otter:
         test_file = otter.ExceptionTestFile.from_string(source, path)
-    resolved = sorted(test_file.test_cases, key=lambda case: case.hidden)
-    if not resolved:
+    cases = sorted(test_file.test_cases, key=lambda case: case.hidden)
+    if not cases:
         raise ValueError("it has no function marked @test_case()")
-    names = resolved[0].body.test_func.__globals__
-    title = (names.get("__doc__") or "").strip().split("\n")[0].rstrip(".")
-    points = names["points"] if isinstance(names.get("points"), int | float) else test_file.possible
-    hints, cases = _listed(names.get("hints") or []), [case.body for case in resolved]
-    shares = [] if names.get("all_or_nothing", True) else [case.points for case in resolved]
-    return Question(test_file.name, title, round(points, 6), hints, cases, shares, source)
+    variables = cases[0].body.test_func.__globals__  # those that the test file sets
+    docstring = (variables.get("__doc__") or "").strip()
+    points = variables.get("points")
+    if not isinstance(points, int | float):
+        points = test_file.possible
+    is_all_or_nothing = variables.get("all_or_nothing", True)
+    return Question(
+        name=test_file.name,
+        title=docstring.split("\n")[0].rstrip("."),
+        points=round(points, 6),
+        hints=_listed(variables.get("hints") or []),
+        cases=[case.body for case in cases],
+        shares=[] if is_all_or_nothing else [case.points for case in cases],
+        test_file=source,
+    )
 
 
 def _listed(hints: Any) -> list[str]:
-    """One text is one hint, and not a hint for each letter."""
+    """Gives a test file's `hints` as a list. One text is one hint, and not one for each letter."""
     return list(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else [hints]
 
 
 @contextlib.contextmanager
 def _otter_test_files() -> Iterator[ModuleType]:
-    """Otter's own test-file classes, without the rest of otter.
+    """Imports otter's module for test files, without the rest of otter.
 
     `import otter` brings in nbconvert and widgets: one to four seconds of every grading, and
     libraries that the grading image then needs. So its two packages are stood in for, by empty

@@ -1,7 +1,7 @@
-"""What passed a check, in a form that runs alone. To the grader it is student code, and no more.
+"""Receipts: the code and values that passed a check, in a form that runs without the notebook.
 
-The notebook's proof and the grader's worker both rebuild a receipt with the code here, so that
-what passes the one passes the other.
+The grader trusts a receipt no more than any other code of a student's. The notebook's proof and the
+grader's worker both rebuild one with the code here, so that what passes the one passes the other.
 """
 
 import ast
@@ -18,10 +18,10 @@ from typing import Any
 
 from ..model.plain import decode
 from ..model.variant import load
+from .error_text import describe_error
 from .names import LAZY_ANNOTATIONS
 from .packing import pack
 from .stand_ins import CLASS_ONLY, Inert, QuietGrader
-from .workspace import describe_error
 
 GRADERS_PYTHON = (3, 13)
 WORKER_MEMORY = 420_000_000  # bytes that the grader allows, on top of Python and its libraries
@@ -29,14 +29,16 @@ WORKER_MEMORY = 420_000_000  # bytes that the grader allows, on top of Python an
 LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "matplotlib", "mpl_toolkits", "pylab", "PIL"}
 LIBRARIES |= {"joblib", "threadpoolctl", "tqdm", "IPython", "ipywidgets", "jinja2", "tabulate"}
 LIBRARIES |= {"openpyxl", "dateutil", "pytz"}
-SINCE_FORMAT_3 = ("settings", "points", "run", "variant", "basis")
+SINCE_FORMAT_3 = ("settings", "points", "run", "variant", "basis")  # older receipts lack these
 
 
 @dataclass
 class Receipt:
+    """All that one answer needs in order to run, as it was when it passed its check."""
+
     question: str
     statements: list[str] = field(default_factory=list)  # imports and definitions, in order
-    values: dict[str, Any] = field(default_factory=dict)  # encoded
+    values: dict[str, Any] = field(default_factory=dict)  # plain variables, encoded
     modules: dict[str, str] = field(default_factory=dict)  # the source of the student's own
     given: list[str] = field(default_factory=list)  # the section's variables that it reads
     changed: list[str] = field(default_factory=list)  # those that the student had overwritten
@@ -49,46 +51,60 @@ class Receipt:
     basis: str = ""  # a digest of the data and the checks that it passed
 
     def pack(self) -> str:
+        """Gives the word in which an output saves this receipt. Raises ValueError if too large."""
         return pack("receipt", vars(self))
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Receipt | None":
-        """None for anything of another shape. The values are decoded only where the code runs."""
-        model = vars(cls(""))
-        fields = {name: model[name] for name in SINCE_FORMAT_3} | fields
-        if any(type(fields.get(name)) is not type(empty) for name, empty in model.items()):
-            return None
-        receipt = cls(**{name: fields[name] for name in model})
+        """Reads what `pack` saved, or gives None for fields of any other shape.
+
+        The values stay encoded, as they are decoded only where the code runs.
+        """
+        defaults = vars(cls(""))
+        fields = {name: defaults[name] for name in SINCE_FORMAT_3} | fields
+        for name, default in defaults.items():
+            if type(fields.get(name)) is not type(default):
+                return None
+        receipt = cls(**{name: fields[name] for name in defaults})
         texts = [*receipt.statements, *receipt.modules.values(), *receipt.cells]
         texts += [*receipt.given, *receipt.changed]
         return receipt if all(isinstance(text, str) for text in texts) else None
 
 
 def cell_digest(source: str) -> str:
-    """Blind to spacing, which editors change, and to a cell magic, whose body runs as a cell."""
+    """Gives a digest of a cell's source, by which a receipt names the cells that it came from.
+
+    It ignores spacing, which editors change, and a cell magic, whose body runs as a cell.
+    """
     words = re.sub(r"\A\s*%%.*", "", source).split()
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:10]
 
 
 def is_receipts_code(code: CodeType) -> bool:
-    """Whether `Rebuilt` compiled it, so that it is the student's and not a library's."""
+    """Whether `Rebuilt` compiled this code, so that it is the student's and not a library's."""
     return code.co_filename.startswith("<receipt ")
 
 
 class Rebuilt:
-    """A receipt's names, in a namespace that holds nothing else. Runs the student's code."""
+    """A namespace that holds a receipt's names and nothing else. Making one runs student code."""
 
     def __init__(self, receipt: Receipt, data: dict[str, Any], libraries: Collection[str]) -> None:
+        """Takes the section's encoded variables, and the libraries that the activity adds."""
         self.problems: list[str] = []  # statements that failed; the checks say whether it matters
         self.refused: list[str] = []  # libraries that it asked for, and the grader lacks
         self._sources = receipt.modules
         self._modules: dict[str, ModuleType] = {}
         self._libraries = {*LIBRARIES, *libraries, *sys.stdlib_module_names}
-        self._builtins = {**vars(builtins), "__import__": self._import, "input": lambda *_: ""}
-        self._builtins |= dict.fromkeys(("display", "get_ipython", "breakpoint"), Inert())
-        self.namespace: dict[str, Any] = {"__name__": "__main__", "__builtins__": self._builtins}
-        self.namespace.update(grader=QuietGrader(data, ready=True), show=Inert())
-        self.namespace.update({name: load(data, name) for name in receipt.given if name in data})
+        self._builtins = self._make_builtins()
+        self.namespace: dict[str, Any] = {
+            "__name__": "__main__",
+            "__builtins__": self._builtins,
+            "grader": QuietGrader(data, ready=True),
+            "show": Inert(),
+        }
+        for name in receipt.given:
+            if name in data:
+                self.namespace[name] = load(data, name)
         self._set(receipt.values)
         for number, statement in enumerate(receipt.statements):
             try:
@@ -97,7 +113,20 @@ class Rebuilt:
                 self.problems.append(describe_error(error, self.namespace))
         self._set(receipt.values)  # a statement that makes one name may change others on the way
 
+    def _make_builtins(self) -> dict[str, Any]:
+        """Gives Python's builtins, with our own import and with nothing that needs a person."""
+        inert = Inert()
+        return {
+            **vars(builtins),
+            "__import__": self._import,
+            "input": lambda *_: "",
+            "display": inert,
+            "get_ipython": inert,
+            "breakpoint": inert,
+        }
+
     def _set(self, values: dict[str, Any]) -> None:
+        """Puts the receipt's plain values into the namespace."""
         for name, value in values.items():
             try:
                 self.namespace[name] = decode(value)
@@ -105,6 +134,8 @@ class Rebuilt:
                 self.problems.append(f"`{name}` holds no plain value")
 
     def _run(self, source: str, filename: str, namespace: dict[str, Any], flags: int = 0) -> None:
+        """Runs source, refusing syntax that is too new for the grader's Python."""
+        # From this cache `inspect` reads a function's source, and errors quote their lines.
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         python = min(GRADERS_PYTHON, sys.version_info[:2])
         tree = ast.parse(source, filename, feature_version=python)
@@ -113,7 +144,8 @@ class Rebuilt:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if level:
+        """Stands in for `__import__`, and finds only the modules that the grader would have."""
+        if level:  # a relative import, in a package of the student's
             name = importlib.util.resolve_name("." * level + name, globals["__package__"])
         top = name.partition(".")[0]
         if isinstance(fromlist, list):  # a library's C code, importing from inside this frame
@@ -132,13 +164,17 @@ class Rebuilt:
         raise ModuleNotFoundError(f"No module named {top!r}", name=top)
 
     def _own_module(self, name: str) -> ModuleType:
-        """Kept out of sys.modules, where a kernel holds the student's live copy."""
+        """Gives one of the student's own modules, which it runs on first use.
+
+        The module is kept out of sys.modules, where a kernel holds the student's live copy.
+        """
         if name not in self._modules:
             if name not in self._sources:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
             parent, _, child = name.rpartition(".")
-            # Under our name, as a dataclass must find its module in sys.modules.
-            module = self._modules[name] = ModuleType(__name__)
+            # It takes this module's name, as a dataclass must find its module in sys.modules.
+            module = ModuleType(__name__)
+            self._modules[name] = module
             is_package = any(other.startswith(f"{name}.") for other in self._sources)
             module.__package__ = name if is_package else parent
             vars(module)["__builtins__"] = self._builtins

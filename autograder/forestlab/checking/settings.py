@@ -39,6 +39,7 @@ CARRIED = {
     "sys.recursionlimit",
 }
 
+# These are numpy's defaults, for which it cannot be asked.
 _NUMPY_ERRORS = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 _NUMPY_PRINTING = {"precision": 8, "suppress": False, "threshold": 1000, "linewidth": 75}
 _NUMPY_PRINTING |= {"edgeitems": 3, "legacy": False}
@@ -55,6 +56,7 @@ class _Family:
 
 
 def _sklearn() -> Any:
+    """Imports scikit-learn on first use, because importing it is slow."""
     import sklearn
 
     return sklearn
@@ -69,6 +71,7 @@ def _sklearn_defaults() -> Settings:
 
 @cache
 def _pandas_defaults() -> Settings:
+    """Finds each option's default by resetting it for a moment, as pandas does not list them."""
     defaults = {}
     for group in _PANDAS_GROUPS:
         for option in dir(getattr(pd.options, group)):
@@ -128,13 +131,14 @@ def left_behind() -> Settings:
 
 def _changed() -> list[tuple[str, Any, Any]]:
     """Lists the name, value and default of each setting that has been changed."""
+    changed = []
     with warnings.catch_warnings(action="ignore"):  # merely reading an outdated option warns
-        every = [
-            (f"{prefix}.{name}", family.get(name), default)
-            for prefix, family in _FAMILIES.items()
-            for name, default in family.defaults().items()
-        ]
-    return [(name, value, default) for name, value, default in every if value != default]
+        for prefix, family in _FAMILIES.items():
+            for name, default in family.defaults().items():
+                value = family.get(name)
+                if value != default:
+                    changed.append((f"{prefix}.{name}", value, default))
+    return changed
 
 
 @contextlib.contextmanager
@@ -153,9 +157,16 @@ def _set(settings: Settings) -> Settings:
     with warnings.catch_warnings(action="ignore"):
         for full_name, value in settings.items():
             with contextlib.suppress(Exception):
-                prefix = next(one for one in _FAMILIES if full_name.startswith(f"{one}."))
-                family, name = _FAMILIES[prefix], full_name.removeprefix(f"{prefix}.")
+                family, name = _family_of(full_name)
                 was = family.get(name)
                 family.set(name, value)
                 before[full_name] = was
     return before
+
+
+def _family_of(full_name: str) -> tuple[_Family, str]:
+    """Gives a setting's family, and its name within that family."""
+    for prefix, family in _FAMILIES.items():
+        if full_name.startswith(f"{prefix}."):
+            return family, full_name.removeprefix(f"{prefix}.")
+    raise KeyError(full_name)

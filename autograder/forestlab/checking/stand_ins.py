@@ -1,4 +1,4 @@
-"""Inert stand-ins for what a notebook has in class and the grader has no use for."""
+"""Stand-ins for what a notebook has in class and the grader has no use for, such as drawing."""
 
 import importlib.abc
 import importlib.machinery
@@ -8,14 +8,15 @@ from typing import Any
 
 from ..model.variant import load
 
-# On Colab, and only for files, drawing or widgets.
+# Libraries that Colab has and the grader lacks. They serve only for files, drawing or widgets.
 CLASS_ONLY = {"google", "seaborn", "plotly", "graphviz", "pydot", "pydotplus"}
 
 
 class Inert:
-    """Takes any use and does nothing."""
+    """An object that can be called, indexed, looped over, subclassed or entered, to no effect."""
 
     def __init__(self, on_use: Callable[[], Any] = lambda: None) -> None:
+        """`on_use` is told each time that it is called, indexed, looped over or entered."""
         self._on_use = on_use
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
@@ -41,7 +42,10 @@ class Inert:
 
 
 class InertModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Last among the finders, so that an installed library is imported as usual."""
+    """An import hook that gives an inert module for each library in `CLASS_ONLY`.
+
+    It belongs last in sys.meta_path, so that an installed library is imported as usual.
+    """
 
     def __init__(self, inert: Inert) -> None:
         self.inert = inert
@@ -56,22 +60,26 @@ class InertModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 class QuietGrader:
-    """The worker's `grader`. It has the data and no key: a check is only a note to the judge."""
+    """The `grader` that a notebook's cells find in the worker. It has the data, and no key."""
 
     def __init__(self, data: dict[str, Any], ready: bool = False) -> None:
         self._data = data
-        self.asked: list[str] = []
+        self.asked: list[str] = []  # the questions that cells asked to have checked
         self.is_ready = ready
         self.waited = False  # whether a cell was told to wait
 
     def load(self, *names: str) -> Any:
+        """Gives fresh copies of the section's variables."""
         return load(self._data, *names)
 
     def check(self, question: str) -> None:
+        """Notes that a cell asked for a check. The judge does the checking."""
         self.asked.append(str(question).strip().casefold())
 
     def ready(self, *questions: str) -> bool:
-        self.waited |= not self.is_ready
+        """Whether a cell that waits for earlier answers should run, which the judge decides."""
+        if not self.is_ready:
+            self.waited = True
         return self.is_ready
 
     def predict(self, name: str, guess: Any, options: Any = None) -> None:

@@ -1,8 +1,13 @@
-"""Typed answers, compared by salted digest so that the notebook does not hold them.
+"""Reads and judges answers that a student types: one number, or one of several words.
 
-This is a deterrent only: there are few possible answers, and a loop can try them all.
+The key holds only a salted digest of each, so that the notebook does not give it away. That is a
+deterrent only: there are few possible answers, and a loop can try them all.
+
+A digest has no tolerance. So a number is first moved to a fine grid, and it is right if the key
+holds the digest of any grid point within the tolerance. Those points are called its *readings*.
 """
 
+import contextlib
 import hashlib
 import math
 import numbers
@@ -12,124 +17,154 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..model.key import Kind, Slot
+from . import mistake_ids
+from .cause import Cause, one_of
 from .comparing.compare import conform
 from .comparing.containers import WrongForm
 from .comparing.describe import preview
 from .env import Env, Failed, Function
-from .slots import one_of
 
 STEPS = 20  # grid points on each side of a number, out to its tolerance
 MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
-# As in "k = 19", "depth 3", "$40", "86.5%" and "12.5 minutes".
+LARGEST = 1e100
+# A number as in "k = 19", "depth 3", "$40", "86.5%" and "12.5 minutes".
 WITH_NAME_OR_UNIT = re.compile(
     r"(?P<name>[^\W\d][\w ]*?(?:\s*[=:]|\s)|)\s*(?P<sign>[-+]?)[$€£¥]?\s*"
     r"(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
     r"\s*(?P<unit>(?:[^\W\d_]|[%°$€£¥/ ])*)\.?"
 )
+# These words are no name or unit: they make the text a range, or another number.
 HEDGES = {"or", "not", "to", "than", "over", "under", "above", "below", "least", "most"}
-HEDGES |= {"minus", "negative", "sqrt", "pi"}  # which make it another number
+HEDGES |= {"minus", "negative", "sqrt", "pi"}
 
 
 @dataclass(frozen=True)
 class Typed:
+    """A typed answer, in the form in which the build records the solution's."""
+
     value: float | str
     digest: str
-    within: float
+    within: float  # the tolerance of a number
 
 
 def read_number(name: str, value: Any) -> float:
-    try:
+    """Gives the one number that the variable `name` holds or spells out, or raises `Failed`."""
+    with contextlib.suppress(WrongForm, TypeError, ValueError):
         number = _number_in(value) if isinstance(value, str) else float(conform(value, 0.0))
-        if math.isfinite(number) and abs(number) < 1e100:
+        if math.isfinite(number) and abs(number) < LARGEST:
             return number
-    except (WrongForm, TypeError, ValueError):
-        pass
-    pair = isinstance(value, tuple) and len(value) == 2
-    comma = (pair and all(isinstance(part, numbers.Integral) for part in value)) or (
-        isinstance(value, str) and "," in value
-    )
-    advice = "Python writes decimals with a point, and large numbers without commas."
+    advice = ""
     if isinstance(value, Function):
-        comma, advice = True, "It is named but never called. Add its `()`."
+        advice = "It is named but never called. Add its `()`."
+    elif _has_comma(value):
+        advice = "Python writes decimals with a point, and large numbers without commas."
     seen = f"`{name}` is {preview(value)}, and should be one number."
-    raise Failed(seen, advice if comma else "", "not a number", name)
+    raise Failed(seen, advice, mistake_ids.NOT_A_NUMBER, name)
+
+
+def _has_comma(value: Any) -> bool:
+    """Whether it was typed as `"1,5"` or as `1,5`, which Python reads as a pair."""
+    if isinstance(value, tuple):
+        return len(value) == 2 and all(isinstance(part, numbers.Integral) for part in value)
+    return isinstance(value, str) and "," in value
 
 
 def _number_in(text: str) -> float:
-    """Raises ValueError unless it says one number, with at most its name and its unit."""
-    tidy = " ".join(unicodedata.normalize("NFKC", text[:200]).replace("−", "-").split())
-    found = WITH_NAME_OR_UNIT.fullmatch(tidy)
+    """Reads a text that has one number, with at most its name and its unit. Raises ValueError."""
+    plain = unicodedata.normalize("NFKC", text[:200]).replace("−", "-")
+    found = WITH_NAME_OR_UNIT.fullmatch(" ".join(plain.split()))
     if not found:
         raise ValueError(text)
+    words = found["unit"].casefold().split()
     # Before `=` or `:` any words are a name, as in "area under the curve = 0.9".
-    before = "" if found["name"].endswith(("=", ":")) else found["name"]
-    if HEDGES & set(f"{before} {found['unit']}".casefold().split()):
+    if not found["name"].endswith(("=", ":")):
+        words += found["name"].casefold().split()
+    if HEDGES.intersection(words):
         raise ValueError(text)
     return float(found["sign"] + found["number"])
 
 
 def read_choice(name: str, value: Any, options: list[str]) -> str:
-    def bare(text: str) -> list[str]:
-        return re.findall(r"[^\s_\-]+", text.casefold().strip().rstrip("."))
-
-    if isinstance(value, str) and value in options:  # two options may differ only in case
-        return value
-    for option in options:
-        if isinstance(value, str) and bare(value) == bare(option):
-            return option
+    """Gives the option that the variable `name` holds, however it is spaced, or raises `Failed`."""
+    if isinstance(value, str):
+        if value in options:  # two options may differ only in case
+            return value
+        for option in options:
+            if _words_of(value) == _words_of(option):
+                return option
     listed = ", ".join(f'"{option}"' for option in options)
     seen = f"`{name}` is {preview(value)}."
-    raise Failed(seen, f"Choose one of {listed}, in quotes.", "not one of the options", name)
+    raise Failed(seen, f"Choose one of {listed}, in quotes.", mistake_ids.NOT_AN_OPTION, name)
 
 
-def near(value: float, within: float, steps: int = STEPS) -> list[str]:
-    """The grid point at a number, then the others within the tolerance of it."""
-    if not within:
-        return [f"{value + 0.0:.10g}"]
-    at = round(value * STEPS / within)
-    return [str(at + step) for step in sorted(range(-steps, steps + 1), key=abs)]
+def _words_of(text: str) -> list[str]:
+    """Splits a text at spaces, underscores and hyphens, and ignores case and a final full stop."""
+    return re.findall(r"[^\s_\-]+", text.casefold().strip().rstrip("."))
 
 
 def judge_number(env: Env, name: str, value: float, within: float, tip: str) -> None:
-    readings = near(value, within)
-    if not within and value.is_integer() and env.variant.key.format >= 3:
-        readings = [f"{value + 0.0:.15g}"]  # every digit of a whole number counts
+    """Raises `Failed` unless a number is within the tolerance of the key's."""
+    if within:
+        readings = _grid_points(value, within, STEPS)
+    else:
+        every_digit_counts = value.is_integer() and env.variant.key.format >= 3
+        digits = 15 if every_digit_counts else 10
+        readings = [f"{value + 0.0:.{digits}g}"]  # adding 0.0 turns -0.0 into 0.0
     try:
         judge(env, name, value, readings, tip, within)
     except Failed as failure:
-        if not failure.mistake and within:
-            failure.mistake, failure.advice = _near_miss(env, name, value, within) or ("", tip)
+        if within and not failure.mistake:
+            failure.mistake, failure.advice = _near_miss(env, name, value, within) or Cause("", tip)
         raise
 
 
-def _near_miss(env: Env, name: str, value: float, within: float) -> tuple[str, str] | None:
-    def is_near(number: float, slack: float) -> bool:
-        readings = near(number, within, round(STEPS * max(slack / within, 1)))
-        return env.variant.key.values(Kind.TYPED, name)[0] in _digests(env, name, readings)
+def _grid_points(value: float, within: float, steps: int) -> list[str]:
+    """Lists the grid point at a number, and then those up to `steps` from it, nearest first."""
+    nearest = round(value * STEPS / within)
+    return [str(nearest + step) for step in sorted(range(-steps, steps + 1), key=abs)]
 
-    places = len(f"{value:f}".rstrip("0").partition(".")[2])
-    rounding = 0.5 * 10**-places
-    if rounding <= MOST_ROUNDING * within and is_near(value, 2 * rounding):  # up, or down
-        return "too few decimals", "That is close. Did you round it? Keep more decimals."
-    if is_near(value / 100, 0):
-        return "a percentage", "That looks like a percentage. Divide it by a hundred."
+
+def _near_miss(env: Env, name: str, value: float, within: float) -> Cause | None:
+    """Recognises the right number when it is rounded too far, or typed as a percentage."""
+
+    def is_near_key(number: float, distance: float) -> bool:
+        steps = round(STEPS * max(distance / within, 1))
+        digests = _digests(env, name, _grid_points(number, within, steps))
+        return env.variant.key.values(Kind.TYPED, name)[0] in digests
+
+    _, _, decimals = f"{value:f}".rstrip("0").partition(".")
+    rounding = 0.5 * 10 ** -len(decimals)
+    # The distance is doubled, as a student may have rounded the wrong way or cut digits off.
+    if rounding <= MOST_ROUNDING * within and is_near_key(value, 2 * rounding):
+        advice = "That is close. Did you round it? Keep more decimals."
+        return Cause(mistake_ids.TOO_FEW_DECIMALS, advice)
+    if is_near_key(value / 100, within):
+        advice = "That looks like a percentage. Divide it by a hundred."
+        return Cause(mistake_ids.PERCENTAGE, advice)
     return None
 
 
 def judge(
     env: Env, name: str, value: float | str, readings: list[str], tip: str, within: float = 0
 ) -> None:
-    digests, slot, key = _digests(env, name, readings), Slot(Kind.TYPED, name), env.variant.key
+    """Raises `Failed` unless the key holds one of an answer's readings, of which the first is best.
+
+    The advice is that of a known mistake, or else `tip`.
+    """
+    key = env.variant.key
+    slot = Slot(Kind.TYPED, name)
+    digests = _digests(env, name, readings)
     if key.expected(slot, Typed(value, digests[0], within)) in digests:
         return
     shown = f'"{value}"' if isinstance(value, str) else f"{value:.12g}"
-    known = [item for item in key.mistakes(slot) if item["value"] in digests]
-    mistake, advice = one_of(known) or ("", tip)
-    failure = Failed(f"`{name}` is {shown}, which is not right.", advice, mistake, name)
+    known = [mistake for mistake in key.mistakes(slot) if mistake["value"] in digests]
+    cause = one_of(known) or Cause("", tip)
+    failure = Failed(f"`{name}` is {shown}, which is not right.", cause.advice, cause.mistake, name)
     failure.evidence = key.id_of(slot), digests[0]
     raise failure
 
 
 def _digests(env: Env, name: str, readings: list[str]) -> list[str]:
+    """Gives each reading's digest, salted so that it differs between variants and variables."""
     salt = f"{env.variant.name}/{name}/"
     return [hashlib.sha256((salt + text).encode()).hexdigest()[:16] for text in readings]

@@ -1,4 +1,4 @@
-"""Runs a question's cases and words the result. The notebook and the grader both use this."""
+"""Runs a question's cases and gives a verdict. The notebook and the grader both use `examine`."""
 
 import contextlib
 from collections.abc import Callable
@@ -10,37 +10,42 @@ from ..model.key import Kind
 from ..model.plain import decode
 from ..model.question import Question
 from ..model.variant import Variant
+from . import mistake_ids
 from .comparing.compare import matches
-from .diagnose import ONLY_THE_EXAMPLES, TYPED_IN
 from .env import MISSING, Env, Failed, Function, Halted
-from .source_clues import is_typed_in
+from .typed_in import is_typed_in
 
 # What Python raises for a value of the wrong kind or shape.
 WRONG_KIND = (TypeError, ValueError, AttributeError, IndexError, KeyError, ArithmeticError)
+COPIED_RESULT = 0.01  # a result that is this close to the key's, with no code behind it, was copied
 
 
 class State(StrEnum):
+    """How an answer stands. Trails and results store these values."""
+
     CORRECT = "correct"
     NOT_YET = "not yet"
     NOT_ATTEMPTED = "not attempted"
-    FAULT = "fault"
+    FAULT = "fault"  # the check itself failed
 
 
 @dataclass
 class Verdict:
+    """What checking one question found, and what to tell the student."""
+
     question: str
     state: State
-    seen: str = ""
-    advice: str = ""
-    mistake: str = ""
+    seen: str = ""  # what went wrong
+    advice: str = ""  # what to try
+    mistake: str = ""  # its id, where one was recognised
     subject: str = ""  # the student's name that is at fault
     uses: tuple[str, ...] = ()  # the notebook's names that this answer depends on
     undefined: str = ""  # a name that it needs, and nothing has set
     changed: list[str] = field(default_factory=list)  # given variables that were overwritten
     raised: bool = False  # `seen` quotes an error of the student's
-    halted: bool = False
+    halted: bool = False  # the student's code ran into a limit, or crashed
     notes: list[str] = field(default_factory=list)
-    evidence: tuple[str, Any] | None = None
+    evidence: tuple[str, Any] | None = None  # as in `Failed`
     error: Exception | None = None  # of a fault, for staff
     credit: float = 0  # the points so far of an answer that is not right yet
 
@@ -49,31 +54,35 @@ class Verdict:
         return self.state is State.CORRECT
 
     def score(self, question: Question) -> float:
+        """Gives the points that the answer earns."""
         return question.points if self.correct else self.credit
 
     def lines(self) -> list[str]:
-        label = "Could not be checked" if self.state is State.FAULT else self.state.capitalize()
-        first = f"{label}: {self.seen}" if self.seen else f"{label}."
+        """Gives the verdict as the lines that a student reads."""
+        heading = "Could not be checked" if self.state is State.FAULT else self.state.capitalize()
+        first = f"{heading}: {self.seen}" if self.seen else f"{heading}."
         so_far = f"Points so far: {self.credit:g}." if self.credit else ""
-        lines = first, self.advice, *self.notes, so_far, changed_note(self.changed)
+        lines = [first, self.advice, *self.notes, so_far, changed_note(self.changed)]
         return [line for line in lines if line]
 
 
 def changed_note(names: list[str]) -> str:
+    """Tells a student how to restore these given variables. It gives "" if there are none."""
     if not names:
         return ""
+    listed = ", ".join(f"`{name}`" for name in names)
     return (
-        f"Note: `{'`, `'.join(names)}` no longer holds what the notebook gave you. Undo that "
+        f"Note: {listed} no longer holds what the notebook gave you. Undo that "
         "change, then run the given cell that sets it, and the cells after it."
     )
 
 
 def examine(question: Question, env: Env) -> Verdict:
-    """The first case that fails is the one shown."""
+    """Checks the answer to a question. The verdict is about the first case that fails."""
     try:
         verdict = _run_cases(question, env)
         if not verdict.halted:
-            with contextlib.suppress(Failed):  # a note is not worth a mark
+            with contextlib.suppress(Failed):  # a note is not worth losing a mark for
                 verdict.changed = env.changed()
     except Failed as failure:
         verdict = _not_yet(question, failure)
@@ -84,70 +93,126 @@ def examine(question: Question, env: Env) -> Verdict:
 
 
 def fault(question: str, error: Exception) -> Verdict:
-    """For an exception that is ours and not the student's."""
+    """Gives the verdict for an exception that is the check's, and not the student's."""
     seen = "the check itself failed. This is not your mistake."
     return Verdict(question, State.FAULT, seen, "Tell the course staff.", error=error)
 
 
+@dataclass(frozen=True)
+class _PassedCase:
+    """A public case that passed, in a question that gives part credit."""
+
+    points: float
+    names: set[str]  # those that it looked at
+
+
 def _run_cases(question: Question, env: Env) -> Verdict:
-    first: Verdict | None = None
-    passed: list[tuple[float, set[str]]] = []  # each public case's points, and what it looked at
-    for at, case in enumerate(question.cases):
-        if first and (case.hidden or first.halted or not question.shares):
+    """Runs the cases until one fails. For part credit, it goes on through the public ones."""
+    first_failure: Verdict | None = None
+    passed: list[_PassedCase] = []
+    for position, case in enumerate(question.cases):
+        if first_failure and (case.hidden or first_failure.halted or not question.shares):
             break
-        env.hidden, env.touched = case.hidden, set()
-        if verdict := _run_case(question, case, env):
-            first = first or verdict
-            if case.hidden:  # whatever it looked at passed in public only by being typed in
-                suspects = {verdict.subject} if verdict.subject else set(env.touched)
-                passed = [one for one in passed if suspects and not one[1] & suspects]
+        env.hidden = case.hidden
+        env.touched = set()
+        failure = _run_case(question, case, env)
+        if failure:
+            first_failure = first_failure or failure
+            if case.hidden:
+                passed = _above_suspicion(passed, failure, env)
         elif question.shares and not case.hidden:
-            passed.append((question.shares[at], set(env.touched)))
-    if first is None:
+            passed.append(_PassedCase(question.shares[position], set(env.touched)))
+    if first_failure is None:
         return Verdict(question.name, State.CORRECT)
-    if first.state is State.NOT_YET and passed:
-        typed_in = _typed_in(question, env)
-        first.credit = round(sum(points for points, used in passed if not used & typed_in), 6)
-        if any(used & typed_in for _, used in passed):
-            first.notes.append("Typed-in results earn no points: compute them from the parameters.")
-    return first
+    if first_failure.state is State.NOT_YET and passed:
+        _give_credit(first_failure, passed, _typed_in_functions(question, env))
+    return first_failure
 
 
-def _typed_in(question: Question, env: Env) -> set[str]:
-    """A hidden case cannot tell a function that is partly right from one that is typed in."""
-    return {
-        name
-        for name in env.variant.answers[question.name]
-        if isinstance(function := env.asked.get(name), Function)
-        and not function.empty
-        and is_typed_in(function.source, list(map(decode, env.variant.key.values(Kind.CALL, name))))
-    }
+def _above_suspicion(passed: list[_PassedCase], failure: Verdict, env: Env) -> list[_PassedCase]:
+    """Keeps the cases that looked at nothing which has just failed a hidden case.
+
+    What fails there may have passed in public only by being typed in.
+    """
+    suspects = {failure.subject} if failure.subject else env.touched
+    if not suspects:  # then any of them may be
+        return []
+    return [case for case in passed if case.names.isdisjoint(suspects)]
+
+
+def _give_credit(verdict: Verdict, passed: list[_PassedCase], typed_in: set[str]) -> None:
+    """Gives a verdict the points of the passed cases that rest on no typed-in function."""
+    earned = [case for case in passed if case.names.isdisjoint(typed_in)]
+    verdict.credit = round(sum(case.points for case in earned), 6)
+    if len(earned) < len(passed):
+        verdict.notes.append("Typed-in results earn no points: compute them from the parameters.")
+
+
+def _typed_in_functions(question: Question, env: Env) -> set[str]:
+    """Finds the answer's functions whose source shows that their results are typed in.
+
+    A hidden case alone cannot tell such a function from one that is partly right.
+    """
+    names = set()
+    for name in env.variant.answers[question.name]:
+        function = env.asked.get(name)
+        if isinstance(function, Function) and not function.empty:
+            expected = [decode(value) for value in env.variant.key.values(Kind.CALL, name)]
+            if is_typed_in(function.source, expected):
+                names.add(name)
+    return names
 
 
 def _run_case(question: Question, case: Any, env: Env) -> Verdict | None:
+    """Runs one of otter's test cases, and gives a verdict only if it fails."""
     try:
         case.call_func(env)
+    except Halted as halted:
+        return _not_yet(question, halted)
     except Exception as error:
-        touched, answers = set(env.touched), env.variant.answers[question.name]
-        blank = [] if isinstance(error, Halted) else list(filter(env.is_blank, answers))
-        env.touched = touched
-        if blank and blank == answers:
+        blanks = _blank_answers(question, env)
+        if blanks and blanks == env.variant.answers[question.name]:
             return _not_attempted(question, env)
-        if not isinstance(error, AssertionError):
-            is_fragile = f"{question.name}/{case.test_func.__name__}" in env.variant.fragile
-            if blank:
-                error = Failed(f"`{blank[0]}` is still to do.", subject=blank[0])
-            elif is_fragile and isinstance(error, WRONG_KIND):
-                seen = "your answer is not the kind of value that the task asks for."
-                error = Failed(seen, f"Reading it gave {type(error).__name__}: {str(error)[:200]}.")
-            else:
-                raise
-        if not isinstance(error, Failed):  # a plain `assert` in a test file
-            error = Failed(str(error) or "the answer is not right.", case.failure_message or "")
-        if case.hidden and not isinstance(error, Halted):
-            error = _concealed(error, bool(_typed_in(question, env)))
-        return _not_yet(question, error)
+        is_fragile = f"{question.name}/{case.test_func.__name__}" in env.variant.fragile
+        failure = _as_failure(error, case, blanks, is_fragile)
+        if failure is None:
+            raise
+        if case.hidden:
+            failure = _concealed(failure, bool(_typed_in_functions(question, env)))
+        return _not_yet(question, failure)
     return None
+
+
+def _blank_answers(question: Question, env: Env) -> list[str]:
+    """Lists the names that are still to be filled in, without counting them as the case's."""
+    touched = set(env.touched)
+    blanks = [name for name in env.variant.answers[question.name] if env.is_blank(name)]
+    env.touched = touched
+    return blanks
+
+
+def _as_failure(error: Exception, case: Any, blanks: list[str], is_fragile: bool) -> Failed | None:
+    """Words what a case raised as the student's failure, or gives None if the check is at fault."""
+    if isinstance(error, Failed):
+        return error
+    if isinstance(error, AssertionError):  # a plain `assert` in a test file
+        return Failed(str(error) or "the answer is not right.", case.failure_message or "")
+    if blanks:
+        return Failed(f"`{blanks[0]}` is still to do.", subject=blanks[0])
+    if is_fragile and isinstance(error, WRONG_KIND):
+        seen = "your answer is not the kind of value that the task asks for."
+        return Failed(seen, f"Reading it gave {type(error).__name__}: {str(error)[:200]}.")
+    return None
+
+
+def _concealed(failure: Failed, typed_in: bool) -> Failed:
+    """Words a hidden case's failure anew, as even an error's text could give its input away."""
+    seen = "your answer passes the notebook's examples, but not another input of the same kind."
+    if typed_in:
+        advice = "Typed-in results earn no marks: the result must be computed from the parameters."
+        return Failed(seen, advice, mistake_ids.TYPED_IN, failure.subject)
+    advice = "Is there a size, a value or an order in it that suits only those examples?"
+    return Failed(seen, advice, mistake_ids.ONLY_THE_EXAMPLES, failure.subject)
 
 
 def _not_yet(question: Question, failure: Failed) -> Verdict:
@@ -165,24 +230,16 @@ def _not_yet(question: Question, failure: Failed) -> Verdict:
     )
 
 
-def _concealed(failure: Failed, typed_in: bool) -> Failed:
-    """Even an error's text could carry a hidden input out, so none of it is shown."""
-    seen = "your answer passes the notebook's examples, but not another input of the same kind."
-    if typed_in:
-        advice = "Typed-in results earn no marks: the result must be computed from the parameters."
-        return Failed(seen, advice, TYPED_IN, failure.subject)
-    advice = "Is there a size, a value or an order in it that suits only those examples?"
-    return Failed(seen, advice, ONLY_THE_EXAMPLES, failure.subject)
-
-
 def _not_attempted(question: Question, env: Env) -> Verdict:
+    """Gives the verdict for an answer that is all blank, though its result may be typed in."""
     answers = env.variant.answers[question.name]
     listed = ", ".join(f"`{name}`" for name in answers)
     for result in env.variant.results[question.name]:
-        if matches(env.get(result), decode(env.variant.key.values(Kind.RESULT, result)[0]), 0.01):
+        want = decode(env.variant.key.values(Kind.RESULT, result)[0])
+        if matches(env.get(result), want, COPIED_RESULT):
             seen = f"`{result}` holds values, but {listed} computes nothing."
             advice = "Typed-in results earn no marks: write the function."
-            return Verdict(question.name, State.NOT_YET, seen, advice, TYPED_IN, answers[0])
+            return _not_yet(question, Failed(seen, advice, mistake_ids.TYPED_IN, answers[0]))
     verdict = Verdict(question.name, State.NOT_ATTEMPTED, subject=answers[0])
     if all(env.asked[name] is MISSING for name in answers):
         verdict.seen = f"the cell that defines {listed} has not run, or stopped with an error."
@@ -195,20 +252,22 @@ def _not_attempted(question: Question, env: Env) -> Verdict:
 def point_to_cause(
     verdict: Verdict, variant: Variant, verdict_of: Callable[[str], Verdict]
 ) -> None:
-    """Says so when an answer fails because it calls an earlier one that is wrong."""
+    """Changes a verdict's advice if the answer calls an earlier answer that is wrong."""
     if verdict.state is not State.NOT_YET:
         return
     for question, answers in variant.answers.items():
         if question == verdict.question:
             return
-        if set(answers) & set(verdict.uses):
-            earlier = verdict_of(question)
-            culprits = answers if earlier.subject not in answers else [earlier.subject]
-            used = [name for name in culprits if name in verdict.uses]
-            if used and not earlier.correct:
-                verdict.advice = (
-                    f"Mend {question} first: this answer calls `{used[0]}`, which is not right "
-                    "yet. Then run this answer's cell again."
-                )
-                verdict.mistake = f"calls an unfinished {question}"
-                return
+        used = [name for name in answers if name in verdict.uses]
+        if not used:
+            continue
+        earlier = verdict_of(question)
+        if earlier.subject in answers:  # then its other names are not to blame
+            used = [name for name in used if name == earlier.subject]
+        if used and not earlier.correct:
+            verdict.advice = (
+                f"Mend {question} first: this answer calls `{used[0]}`, which is not right "
+                "yet. Then run this answer's cell again."
+            )
+            verdict.mistake = mistake_ids.calls_unfinished(question)
+            return

@@ -1,4 +1,4 @@
-"""What the solution gave, and what known mistakes give, in each comparison that a check makes."""
+"""The key: what the solution gave, and what known mistakes give, in each comparison of a check."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -6,18 +6,20 @@ from typing import Any
 
 from .plain import digest, encode, leaves, without
 
-FORMAT = 3
+FORMAT = 3  # the version of the stored forms that a build writes
 
 
 class Kind(StrEnum):
-    CALL = "call"
-    RESULT = "result"
-    TYPED = "typed"
+    """The kinds of thing that a check compares with the key."""
+
+    CALL = "call"  # what a function gives for a case's arguments
+    RESULT = "result"  # a variable that given code computes with the student's function
+    TYPED = "typed"  # a number or a word that the student types
 
 
 @dataclass(frozen=True)
 class Slot:
-    """One comparison."""
+    """One comparison that a check makes, for which the key holds one right value."""
 
     kind: Kind
     name: str  # the student's function or variable
@@ -27,11 +29,14 @@ class Slot:
 
 @dataclass
 class Key:
-    """By each slot's id. A typed answer stands here only as a digest."""
+    """The right values and the known mistakes, each under its slot's id.
+
+    Values are encoded as in plain.py, but a typed answer stands here only as a digest.
+    """
 
     right: dict[str, Any] = field(default_factory=dict)
     wrong: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
-    format: int = FORMAT  # that of the zip or the notebook which holds it
+    format: int = FORMAT  # that of the autograder or the notebook which holds it
 
     @property
     def rounding(self) -> float:
@@ -39,6 +44,7 @@ class Key:
         return 0 if self.format >= 3 else 1e-9
 
     def id_of(self, slot: Slot) -> str:
+        """Gives the id under which a slot is stored. A call's id has a digest of its arguments."""
         if slot.kind is not Kind.CALL:
             return f"{slot.kind}/{slot.name}/"
         # The same test file makes int32 arrays on Windows and int64 ones elsewhere.
@@ -48,20 +54,24 @@ class Key:
         return f"{slot.kind}/{slot.name}/{digest(args)}{ending}"
 
     def expected(self, slot: Slot, observed: Any) -> Any:
-        """The solution's value. `observed` is for the build's subclass, which records it."""
+        """Gives the solution's value. `observed` is for the build's subclass, which records it."""
         return self.right[self.id_of(slot)]
 
     def mistakes(self, slot: Slot) -> list[dict[str, Any]]:
+        """Lists a slot's known mistakes, each with its name, its hint and the value it gives."""
         return self.wrong.get(self.id_of(slot), [])
 
     def values(self, kind: Kind, name: str = "") -> list[Any]:
-        """All that the solution gave for one name, or for any."""
+        """Lists the solution's values of one kind, for one name or for all."""
         start = f"{kind}/{name}/" if name else f"{kind}/"
         return [value for slot, value in self.right.items() if slot.startswith(start)]
 
 
 def _is_typed_and_tiny(value: Any) -> bool:
-    """Recognises numbers such as 2e-7, which a digest rounds away. They are alike everywhere."""
+    """Whether it is a short number such as 2e-7, which `digest` would round away.
+
+    Such a number was typed and not computed, so it is the same on every machine.
+    """
     if not isinstance(value, float):
         return False
     return value == float(f"{value:.4g}") and value != round(value, 6)

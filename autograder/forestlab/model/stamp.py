@@ -1,4 +1,4 @@
-"""What a notebook says of its data and its questions, so that it meets the right key."""
+"""Stamps, by which a notebook says which data and questions it has, so that it meets its key."""
 
 import re
 from dataclasses import dataclass
@@ -12,43 +12,57 @@ VARIANT_LINE = re.compile(r"""^VARIANT ?= ?["']([\w.-]{1,100})["']""", re.MULTIL
 VARIANT_HEADING = re.compile(
     r"\*\*Section (?P<section>[\w.-]{1,50})\*\* · `(?P<name>[\w.-]{1,100})`"
 )
-NAME = 4  # digits that stand for a variable's name
+NAME_DIGITS = 4  # so many digits of a variable's digest stand for its name, and the rest its value
 
 
 @dataclass(frozen=True)
 class Stamp:
-    """A digest for each variable and each question, as a course may add one after a handout."""
+    """A digest of each given variable and of each question.
+
+    They are kept apart, as a course may add a variable or a question after the handout.
+    """
 
     data: frozenset[str]
     questions: frozenset[str]
 
     @classmethod
     def of(cls, data: dict[str, Any], answers: dict[str, list[str]]) -> "Stamp":
-        variables = (digest(name)[:NAME] + digest(value) for name, value in data.items())
-        return cls(frozenset(variables), frozenset(map(_question, answers.items())))
+        """Makes the stamp for a variant's encoded data and its questions' answer names."""
+        variables = (digest(name)[:NAME_DIGITS] + digest(value) for name, value in data.items())
+        questions = (_question_digest(question, names) for question, names in answers.items())
+        return cls(frozenset(variables), frozenset(questions))
 
     @classmethod
     def read(cls, text: str) -> "Stamp":
-        data, questions = (
-            frozenset(part.split(".")) - {""}
-            for part in text.removeprefix("forestlab-stamp.").split("/")
-        )
-        return cls(data, questions)
+        """Reads a stamp that `STAMP` has found, with or without its prefix."""
+        data, questions = text.removeprefix("forestlab-stamp.").split("/")
+        return cls(frozenset(data.split(".")) - {""}, frozenset(questions.split(".")) - {""})
 
     def __str__(self) -> str:
         return f"forestlab-stamp.{'.'.join(sorted(self.data))}/{'.'.join(sorted(self.questions))}"
 
     def fits(self, other: "Stamp") -> bool:
-        """Whether they have something in common, and no variable with two values."""
-        only_ours, only_theirs = self.data - other.data, other.data - self.data
-        differ = {one[:NAME] for one in only_ours} & {one[:NAME] for one in only_theirs}
-        share_data = self.data & other.data or not (self.data and other.data)
-        return bool(share_data and self.questions & other.questions) and not differ
+        """Whether two stamps can be of one variant, before and after it was mended.
+
+        They must share a question and some data, and no variable may have two values.
+        """
+        if self.questions.isdisjoint(other.questions):
+            return False
+        if self.data and other.data and self.data.isdisjoint(other.data):
+            return False
+        our_other_names = {variable[:NAME_DIGITS] for variable in self.data - other.data}
+        their_other_names = {variable[:NAME_DIGITS] for variable in other.data - self.data}
+        return our_other_names.isdisjoint(their_other_names)
 
     def lacks(self, answers: dict[str, list[str]]) -> list[str]:
-        return [item[0] for item in answers.items() if _question(item) not in self.questions]
+        """Lists those of these questions that the stamped notebook does not have."""
+        return [
+            question
+            for question, names in answers.items()
+            if _question_digest(question, names) not in self.questions
+        ]
 
 
-def _question(item: tuple[str, list[str]]) -> str:
-    """Its name, and the names that it asks for. Its wording and its cases may be mended freely."""
-    return digest([item[0], sorted(item[1])])[:6]
+def _question_digest(question: str, names: list[str]) -> str:
+    """Digests a question's name and the names it asks for, so that all else may be mended."""
+    return digest([question, sorted(names)])[:6]

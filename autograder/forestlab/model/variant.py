@@ -13,20 +13,23 @@ MEMBERS_NAME = "group_members"  # the variable in which a group lists itself
 
 @dataclass
 class Variant:
+    """One section's data and key, with what its checks must know of the assignment."""
+
     name: str  # such as "trees-A1"
     section: str
-    data: dict[str, Any]  # encoded, so that every reader gets a copy of its own
+    data: dict[str, Any]  # the given variables, encoded so that every reader gets its own copy
     key: Key
     answers: dict[str, list[str]]  # for each question, in order: the names that a student fills in
     results: dict[str, list[str]]  # and the names that given code computes from them
-    skeletons: dict[str, list[str]]  # the functions to fill in, as they are handed out
+    skeletons: dict[str, list[str]]  # the code lines of each function to fill in, as handed out
     has_open_part: bool
-    shared: dict[str, list[str]] = field(default_factory=dict)  # given names that a solution reads
+    # For each function, the given names that its solution reads, and so an answer may too.
+    shared: dict[str, list[str]] = field(default_factory=dict)
     # For each question, the names that the cells since the last one set, short of its own answer.
     prepared: dict[str, list[str]] = field(default_factory=dict)
     # Plain otter cases that the build saw raise when an answer is of another kind, as "q1/case".
     fragile: list[str] = field(default_factory=list)
-    lists_members: bool = False
+    lists_members: bool = False  # whether the notebook has a cell for the group's members
     recorded: dict[str, Any] = field(default_factory=dict)  # the results that figures draw
     offers: dict[str, str] = field(default_factory=dict)  # by question: a figure to see anyway
     # What a check must know of the grader: the activity's own libraries, and its CPU limits.
@@ -35,16 +38,19 @@ class Variant:
     total_seconds: float = math.inf
 
     def load(self, *names: str) -> Any:
+        """Gives a fresh copy of one of the section's variables, or a list of several."""
         return load(self.data, *names)
 
     def given_names(self) -> set[str]:
+        """Gives the names that the notebook sets for the student: data, and computed results."""
         return {*self.data, *(name for names in self.results.values() for name in names)}
 
     def own_names(self, question: str) -> set[str]:
+        """Gives the names that belong to one question: its answers and its results."""
         return {*self.answers[question], *self.results[question]}
 
     def set_above(self, question: str) -> list[str]:
-        """The names that a kernel holds once every cell above a question's answer has run."""
+        """Lists the names that are set once every cell above a question's answer has run."""
         names: list[str] = []
         for earlier, answers in self.answers.items():
             names += self.prepared.get(earlier, [])
@@ -54,19 +60,21 @@ class Variant:
         return names
 
     def to_json(self) -> str:
+        """Gives the form in which a notebook or an autograder stores this variant."""
         key = {"right": self.key.right, "wrong": self.key.wrong, "format": self.key.format}
         fields = {**vars(self), "key": key}
         return json.dumps(fields, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Variant":
+        """Reads what `to_json` wrote, in this format or an earlier one."""
         fields = json.loads(text)
-        key = Key(**{"format": 2, **fields["key"]})  # only since format 3 does it say
+        key = Key(**{"format": 2, **fields["key"]})  # a key states its format only since format 3
         return cls(**{**fields, "key": key})
 
 
 def load(data: dict[str, Any], *names: str) -> Any:
-    """A fresh copy of one of a section's variables, or a list of several."""
+    """Decodes a fresh copy of one of a section's variables, or a list of several."""
     for name in names:
         if name not in data:
             raise LookupError(f"This notebook has no {name!r}. It has: {', '.join(data)}.")

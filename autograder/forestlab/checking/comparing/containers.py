@@ -12,16 +12,22 @@ from .scalars import places_of, scalar
 
 
 class WrongForm(Exception):
-    """The answer cannot be read as the kind of value that is wanted. Completes "It gave ..."."""
+    """Says that an answer is not the kind of value that is wanted. It completes "It gave ..."."""
 
     where = ""  # the place in the answer, as it would be typed after it: ['test'], for example
     got: Any = None  # the part that is at fault
 
 
 def wrong_form(got: Any, like: Any) -> WrongForm:
+    """Makes the error for an answer of another kind or size than the key's value."""
     problem = WrongForm(f"{describe(got)} where {describe(like)} is wanted")
     problem.got = got
     return problem
+
+
+def is_list(value: Any) -> bool:
+    """Whether a value is a list, or an array with at least one dimension."""
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
 def single_value(value: Any) -> Any:
@@ -36,6 +42,7 @@ def single_value(value: Any) -> Any:
 
 
 def dense(got: Any, like: Any) -> Any:
+    """Gives a sparse answer as an array, unless that would be huge, and any other as it is."""
     if not is_sparse(got):
         return got
     if np.prod(got.shape, dtype=float) > MAX_VALUES:
@@ -44,9 +51,11 @@ def dense(got: Any, like: Any) -> Any:
 
 
 def sparse(got: Any, like: Any) -> Any:
+    """Gives an answer as a sparse matrix of the key's shape."""
     from scipy.sparse import csr_matrix
 
     try:
+        # Adding 0 makes numbers of booleans, and fails for text.
         matrix = csr_matrix(got if is_sparse(got) else np.array(got) + 0)
     except (TypeError, ValueError):
         raise wrong_form(got, like) from None
@@ -64,12 +73,13 @@ def items_by_position(got: Any, like: Any) -> list[Any]:
             return [column for _, column in got.items()]
         else:
             got = got.to_numpy()
-    if isinstance(got, np.ndarray) and got.ndim == 2 and got.shape[0] == 1 != len(like):
-        got = got[0]
+    if isinstance(got, np.ndarray) and got.ndim == 2 and len(got) == 1 and len(like) != 1:
+        got = got[0]  # the items are in a table of one row
     if isinstance(got, dict):
         # Keys from 0 up are positions, as in a Counter of classes that stands for `np.bincount`.
         names_positions = got.keys() == set(range(len(got)))
-        got = [got[key] for key in (sorted(got) if names_positions else got)]
+        keys = sorted(got) if names_positions else list(got)
+        got = [got[key] for key in keys]
     is_array = isinstance(got, np.ndarray) and got.ndim
     if (is_array or isinstance(got, list | tuple | pd.Series)) and len(got) == len(like):
         return list(got)
@@ -80,7 +90,7 @@ def items_by_position(got: Any, like: Any) -> list[Any]:
 
 
 def places_by_label(got: Any, labels: Any, wanted: Any) -> list[int]:
-    """Finds each wanted label among the answer's own."""
+    """Finds the position of each wanted label among the answer's own. Raises WrongForm."""
     places = places_of(wanted, labels)
     for label, place in zip(wanted, places, strict=True):
         if place is None:
@@ -89,14 +99,17 @@ def places_by_label(got: Any, labels: Any, wanted: Any) -> list[int]:
 
 
 def unwanted(got: Any, label: Any) -> WrongForm:
+    """Makes the error for an answer that has a label which the key's value lacks."""
     return WrongForm(f"{describe(got)} with {preview(label)} in it, which should not be there")
 
 
 def has_all(labels: Any, wanted: Any) -> bool:
+    """Whether every wanted label is among these labels."""
     return None not in places_of(wanted, labels)
 
 
 def series_of(items: dict[Any, Any]) -> pd.Series:
+    """Makes a Series of a dict, without converting any of its keys or values."""
     labels = pd.Index(list(items), dtype=object, tupleize_cols=False)
     return pd.Series(list(items.values()), labels, dtype=object)
 
@@ -108,7 +121,7 @@ def table_of(got: Any, like: pd.DataFrame) -> pd.DataFrame | None:
     if isinstance(got, list | tuple) and got and all(isinstance(row, dict) for row in got):
         return pd.DataFrame(list(got), dtype=object)
     if isinstance(got, dict) and all(map(_is_column, got.values())):
-        columns = {name: _column_of(column) for name, column in got.items()}
+        columns = {name: _as_column(column) for name, column in got.items()}
         if len(set(map(len, columns.values()))) > 1:
             raise WrongForm(f"{describe(got)} whose parts differ in length")
         table = pd.DataFrame(columns)
@@ -124,14 +137,14 @@ def _is_column(value: Any) -> bool:
     return is_row_of_numbers or isinstance(value, list | tuple | dict | pd.Series)
 
 
-def _column_of(column: Any) -> pd.Series:
+def _as_column(column: Any) -> pd.Series:
     if isinstance(column, dict):
         return series_of(column)
     return column if isinstance(column, pd.Series) else pd.Series(list(column), dtype=object)
 
 
 def _table_of_one_column(series: pd.Series, like: pd.DataFrame) -> pd.DataFrame:
-    """The key may be this Series as a table, with or without its labels as columns."""
+    """Makes a table of a Series. If the key has more columns, the Series' labels fill them."""
     if like.shape[1] == 1:
         return pd.DataFrame({0: series}).set_axis(like.columns, axis=1)
     labels = [label if isinstance(label, tuple) else (label,) for label in series.index]
@@ -180,20 +193,27 @@ def with_columns_as_index(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFra
         return table.reorder_levels(names)
     if not could_be_row_numbers(index):
         return table
-    ours = set(places_of(like.columns, table.columns))
-    others = [at for at in range(table.shape[1]) if at not in ours]
-    by_name = [at for at in places_of(names, table.columns) if at in others]
-    depth = max((len(label) for label in like.index[:1] if isinstance(label, tuple)), default=1)
-    for places in (by_name, others[:depth]):
-        labels = labels_in(table, places)
-        is_named = places is by_name
-        if len(places) == depth and (is_named or has_all(labels, like.index)):
-            rest = [at for at in range(table.shape[1]) if at not in places]
-            return table.iloc[:, rest].set_axis(labels, axis=0)
-    return table
+    value_columns = set(places_of(like.columns, table.columns))
+    spare = [at for at in range(table.shape[1]) if at not in value_columns]
+    depth = _label_depth(like.index)
+    places = [at for at in places_of(names, table.columns) if at in spare]
+    if len(places) != depth:  # they are not named as the key's index is, so try the first ones
+        places = list(spare[:depth])
+        if len(places) != depth or not has_all(labels_in(table, places), like.index):
+            return table
+    rest = [at for at in range(table.shape[1]) if at not in places]
+    return table.iloc[:, rest].set_axis(labels_in(table, places), axis=0)
+
+
+def _label_depth(index: pd.Index) -> int:
+    """Counts the parts of each of an index's labels, going by the first."""
+    if len(index) and isinstance(index[0], tuple):
+        return len(index[0])
+    return 1
 
 
 def labels_in(table: pd.DataFrame, places: list[Any]) -> pd.Index:
+    """Gives a label for each row from the columns at these places: a tuple, if they are several."""
     rows = table.iloc[:, places].itertuples(index=False, name=None)
     labels = [row[0] if len(row) == 1 else row for row in rows]
     return pd.Index(labels, dtype=object, tupleize_cols=False)

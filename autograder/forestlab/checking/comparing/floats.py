@@ -14,7 +14,7 @@ NOISE = 1e-9  # what may stand for an exact 0, among numbers of about 1
 
 
 def same_number(got: float, want: float, tolerance: float = 0, size: float = 0) -> bool:
-    """Says whether two numbers differ by no more than a float's last bits.
+    """Whether two numbers differ by no more than a float's last bits.
 
     `tolerance` is a further difference that the author allows. `size` is the largest number in
     the key's array, against which a speck is told from a small value.
@@ -39,7 +39,7 @@ def _is_whole(number: float) -> bool:
 
 
 def stands_for_zero(number: float, size: float = 0) -> bool:
-    """Says whether a number of the key's is 0, or what rounding leaves in place of 0."""
+    """Whether a number of the key's is 0, or what rounding leaves in place of 0."""
     is_speck = 1e-20 * size < abs(number) < min(1e-14 * size, NOISE)
     return number == 0 or is_speck or _is_left_by_cancelling(number)
 
@@ -58,13 +58,14 @@ def _is_left_by_cancelling(number: float) -> bool:
 
 
 def _noise_among(size: float) -> float:
+    """Gives the largest number that may stand for 0 among numbers of this size."""
     if 0 < size < 1:
         return NOISE * size
     return min(max(NOISE, LAST_BITS * size), RELATIVE)
 
 
 def steady(encoded: Any) -> Any:
-    """Drops the last bits of every float, which differ between library versions."""
+    """Gives an encoded value without its floats' last bits, which differ between libraries."""
     if isinstance(encoded, dict):
         return {key: steady(item) for key, item in encoded.items()}
     if isinstance(encoded, list):

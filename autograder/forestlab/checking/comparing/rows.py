@@ -17,10 +17,11 @@ from .scalars import as_label, is_missing, places_of, same_scalar
 
 COUNTS = ("count", "proportion")  # as `value_counts` names its result
 ENOUGH_ROWS = 3  # two rows are always sorted, one way or the other
+BEYOND_CHANCE = 100  # rows that could stand in more orders than this are not sorted by luck
 
 
 class Inputs:
-    """The arguments that the solution was given, each as a table."""
+    """The arguments that the solution was given, which can be read as tables and columns."""
 
     def __init__(self, values: Iterable[Any] = ()) -> None:
         self._unread = values  # a section's data is decoded only if a comparison needs it
@@ -49,6 +50,7 @@ class Inputs:
 
 
 def _tables_in(value: Any) -> Iterator[pd.DataFrame]:
+    """Yields one argument as a table, or the tables in it. A single value gives none."""
     is_flat_array = isinstance(value, np.ndarray) and value.ndim in (1, 2)
     if is_flat_array or isinstance(value, pd.DataFrame | pd.Series):
         yield pd.DataFrame(value)
@@ -64,12 +66,13 @@ def _tables_in(value: Any) -> Iterator[pd.DataFrame]:
 
 
 def could_be_row_numbers(index: pd.Index) -> bool:
+    """Whether an index is of unnamed whole numbers, which may only count the rows."""
     is_unnamed = index.nlevels == 1 and index.name is None
     return is_unnamed and (index.dtype.kind in "iu" or index.empty)
 
 
 def has_labels(key: pd.DataFrame, inputs: Inputs) -> bool:
-    """Says whether the key's index names its rows, or only numbers them.
+    """Whether the key's index names its rows, or only numbers them.
 
     Whole numbers can be either: classes 0 and 1, or the rows 0 and 1 that a filter kept.
     """
@@ -104,7 +107,9 @@ def group_width(key: pd.DataFrame, inputs: Inputs) -> int:
     """Counts the first columns that name a group for each row, as after `reset_index()`."""
     if not (could_be_row_numbers(key.index) and has_default_labels(key.index)):
         return 0
-    for table in (table for table in inputs.tables if len(table) > len(key)):
+    for table in inputs.tables:
+        if len(table) <= len(key):  # grouping would have left fewer rows
+            continue
         shared = _shared_columns(table, key)
         for width in range(1, key.shape[1]):
             names = list(key.columns[:width])
@@ -121,11 +126,12 @@ def _distinct_rows(table: pd.DataFrame) -> set[Hashable]:
 
 
 def _has_rows(table: pd.DataFrame, index: pd.Index) -> bool:
+    """Whether a table's rows are numbered, and it has a row for each of these numbers."""
     return could_be_row_numbers(table.index) and bool(index.isin(table.index).all())
 
 
 def _is_taken_from(table: pd.DataFrame, key: pd.DataFrame) -> bool:
-    """Says whether the key has a row for each of the table's, or repeats one of its columns."""
+    """Whether the key has a row for each of the table's, or repeats one of its columns."""
     if len(key) == len(table):
         return True
     rows = table[~table.index.duplicated()].loc[key.index]
@@ -134,11 +140,12 @@ def _is_taken_from(table: pd.DataFrame, key: pd.DataFrame) -> bool:
 
 
 def _shared_columns(table: pd.DataFrame, key: pd.DataFrame) -> list[str]:
+    """Lists the names of the key's columns that the table has too."""
     return [name for name in key.columns if isinstance(name, str) and name in table.columns]
 
 
 def is_sorted(values: Sequence[Any]) -> bool:
-    """Says whether the values only rise or only fall, and are not all alike."""
+    """Whether the values only rise or only fall, and are not all alike."""
     return _direction(values) in (1, -1)
 
 
@@ -149,15 +156,18 @@ def _direction(values: Sequence[Any]) -> int | None:
         steps = {1 if a < b else -1 for a, b in pairwise(present) if not same_scalar(a, b)}
     except (TypeError, ValueError):  # values that have no order
         return None
-    return None if len(steps) > 1 else sum(steps)
+    if len(steps) > 1:
+        return None
+    return steps.pop() if steps else 0
 
 
 def sorted_columns(key: pd.DataFrame) -> list[int]:
+    """Lists the positions of the key's columns whose values only rise or only fall."""
     return [at for at in range(key.shape[1]) if is_sorted(key.iloc[:, at].tolist())]
 
 
 def looks_sorted_by_value(key: pd.DataFrame, inputs: Inputs) -> bool:
-    """Says whether the solution seems to have put these rows in order of their values."""
+    """Whether the solution seems to have put these rows in order of their values."""
     if len(key) < ENOUGH_ROWS or not sorted_columns(key) or is_sorted(key.index.tolist()):
         return False
     orders = [order for table in inputs.tables for order in (table.index, table.columns)]
@@ -165,52 +175,62 @@ def looks_sorted_by_value(key: pd.DataFrame, inputs: Inputs) -> bool:
 
 
 def _rises(places: list[int | None]) -> bool:
+    """Whether every label was found, and their places are in order."""
     found = [place for place in places if place is not None]
     return len(found) == len(places) and found == sorted(found)
 
 
 def ties(key: pd.DataFrame, inputs: Inputs) -> list[range]:
-    """Splits the key's rows into runs that may stand in any order, as they tie in its sort."""
+    """Splits the key's rows into stretches that may stand in any order, as they tie in its sort."""
     by = sorted_columns(key)
     if not by:
         return [range(at, at + 1) for at in range(len(key))]
-    runs = _runs(key, by)
-    while tie_breaks := _tie_breaks(key, runs, inputs):
+    stretches = _equal_stretches(key, by)
+    while tie_breaks := _tie_breaks(key, stretches, inputs):
         by += tie_breaks
-        runs = _runs(key, by)
-    return runs
+        stretches = _equal_stretches(key, by)
+    return stretches
 
 
-def _runs(key: pd.DataFrame, by: list[int]) -> list[range]:
+def _equal_stretches(key: pd.DataFrame, by: list[int]) -> list[range]:
+    """Splits the rows into stretches that are equal in the columns at these positions."""
     rows = map(as_label, key.iloc[:, by].itertuples(index=False, name=None))
-    runs, start = [], 0
-    for _, run in groupby(rows):
-        runs.append(range(start, start := start + len(list(run))))
-    return runs
+    stretches = []
+    start = 0
+    for _, equal_rows in groupby(rows):
+        stop = start + len(list(equal_rows))
+        stretches.append(range(start, stop))
+        start = stop
+    return stretches
 
 
-def _tie_breaks(key: pd.DataFrame, runs: list[range], inputs: Inputs) -> list[int]:
+def _tie_breaks(key: pd.DataFrame, stretches: list[range], inputs: Inputs) -> list[int]:
     """Finds further columns that the solution sorted by.
 
     A column can be in order within a few ties by chance. So it counts only if the solution moved
     tied rows out of the order in which it got them.
     """
-    tied = [run for run in runs if len(run) > 1]
+    tied = [stretch for stretch in stretches if len(stretch) > 1]
     found = []
     for at in range(key.shape[1]):
         column = key.iloc[:, at].tolist()
-        directions = {_direction(column[run.start : run.stop]) for run in tied} - {0}
+        directions = {_direction(column[stretch.start : stretch.stop]) for stretch in tied} - {0}
         if directions in ({1}, {-1}):
             found.append(at)
-    by_chance = 1 / math.prod(math.factorial(min(len(run), 10)) for run in tied[:10])
-    return found if found and (by_chance < 0.01 or _were_moved(key, tied, inputs)) else []
+    if not found:
+        return []
+    possible_orders = math.prod(math.factorial(min(len(stretch), 10)) for stretch in tied[:10])
+    if possible_orders > BEYOND_CHANCE or _were_moved(key, tied, inputs):
+        return found
+    return []
 
 
 def _were_moved(key: pd.DataFrame, tied: list[range], inputs: Inputs) -> bool:
+    """Whether any tied rows stand in another order than in the input that they came from."""
     for table in inputs.tables:
         if names := _shared_columns(table, key):
-            ours, theirs = (rows[names].itertuples(index=False) for rows in (key, table))
-            places = places_of(ours, theirs)
+            key_rows = key[names].itertuples(index=False)
+            places = places_of(key_rows, table[names].itertuples(index=False))
             if None not in places:
-                return not all(_rises(places[run.start : run.stop]) for run in tied)
+                return not all(_rises(places[stretch.start : stretch.stop]) for stretch in tied)
     return False

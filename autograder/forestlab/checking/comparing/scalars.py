@@ -13,6 +13,7 @@ import pandas as pd
 from ...model.plain import TIMES
 from .floats import rounded, same_number, steady
 
+NUMBERS = (int, float, np.float64)  # the usual types, which are tested for first
 KINDS = (str, pd.Timestamp, pd.Timedelta, pd.Interval, pd.Period, numbers.Real)
 
 
@@ -26,17 +27,19 @@ def scalar(value: Any) -> Any:
 
 
 def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or one of pandas' own missing values."""
     is_nan = isinstance(value, float) and math.isnan(value)
     return is_nan or value is None or value is pd.NaT or value is pd.NA
 
 
 def are_of_one_kind(got: Any, want: Any) -> bool:
-    """Says whether both are numbers, both text, and so on. A missing value is of any kind."""
+    """Whether both are numbers, both text, and so on. A missing value is of any kind."""
     present = [value for value in (got, want) if not is_missing(value)]
     return any(all(isinstance(value, kind) for value in present) for kind in KINDS)
 
 
 def same_scalar(got: Any, want: Any, tolerance: float = 0, size: float = 0) -> bool:
+    """Whether two single values are the same answer. Numbers are judged by `same_number`."""
     got, want = scalar(got), scalar(want)
     if is_missing(got) or is_missing(want):
         return is_missing(got) and is_missing(want)
@@ -45,15 +48,21 @@ def same_scalar(got: Any, want: Any, tolerance: float = 0, size: float = 0) -> b
     if isinstance(want, numbers.Real):
         return same_number(got, want, tolerance, size)  # type: ignore[arg-type]
     if isinstance(want, pd.Interval):
-        ends = (got.left, want.left), (got.right, want.right)
-        return got.closed == want.closed and all(same_scalar(*end, tolerance) for end in ends)
+        return (
+            got.closed == want.closed
+            and same_scalar(got.left, want.left, tolerance)
+            and same_scalar(got.right, want.right, tolerance)
+        )
     if isinstance(want, pd.Timestamp):
         return bool(got == want) and _same_zone(got, want)
     return bool(got == want)
 
 
 def _same_zone(got: pd.Timestamp, want: pd.Timestamp) -> bool:
-    """Goes by the clocks, as a zone has several names. London is not UTC, even in winter."""
+    """Whether two times are in zones whose clocks agree, in winter and in summer.
+
+    Names cannot decide it, as a zone has several. London is not UTC, even in winter.
+    """
     if got.utcoffset() != want.utcoffset():
         return False
     if want.tzinfo is None or _is_bare_offset(got) or _is_bare_offset(want):
@@ -66,6 +75,7 @@ def _same_zone(got: pd.Timestamp, want: pd.Timestamp) -> bool:
 
 
 def _is_bare_offset(time: pd.Timestamp) -> bool:
+    """Whether a time has only an offset such as +01:00, which says nothing of other seasons."""
     return isinstance(time.tzinfo, datetime.timezone) and bool(time.utcoffset())
 
 
@@ -96,6 +106,7 @@ def places_of(wanted: Iterable[Any], among: Iterable[Any]) -> list[int | None]:
 
 
 def _numbered(labels: Iterable[Any]) -> list[tuple[Hashable, int]]:
+    """Pairs each label with how often it has come before, so that repeats can be told apart."""
     seen: Counter[Hashable] = Counter()
     numbered = []
     for label in map(as_label, labels):

@@ -1,0 +1,33 @@
+"""One call of a student's function, set beside what the key says that it should give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .comparing.containers import WrongForm
+from .comparing.differences import Difference
+from .env import Function, Outcome
+from .slots import ComparedSlot
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call that failed its case, with all that a diagnosis needs to know of it."""
+
+    slot: ComparedSlot
+    function: Function
+    outcome: Outcome
+    want: Any  # what the solution gave
+    errors: Sequence[tuple[str, ...]] = ()  # the test file's usual errors: see familiar_errors.py
+
+    def is_right(self, value: Any) -> bool:
+        """Whether the case would pass if the function gave this value."""
+        return self.slot.terms.matches(value, self.want)
+
+    def fault_in(self, value: Any) -> Difference | WrongForm | None:
+        """Finds what is wrong with a value: its form, or else the first part that differs."""
+        terms = self.slot.terms
+        try:
+            return terms.difference(terms.conform(value, self.want), self.want)
+        except WrongForm as problem:
+            return problem

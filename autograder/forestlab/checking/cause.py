@@ -1,0 +1,31 @@
+"""The reason for a wrong answer, in the form in which every diagnosis gives it."""
+
+from typing import Any, NamedTuple
+
+from ..model.plan import read_mistake
+from .mistake_ids import EITHER
+
+LETTERS = "abc"  # for the hints between which a student is asked to choose
+
+
+class Cause(NamedTuple):
+    """A mistake that explains a wrong answer, and what to tell the student about it."""
+
+    mistake: str  # its id, or "" if no mistake was recognised
+    advice: str
+
+
+def one_of(stored: list[dict[str, Any]]) -> Cause | None:
+    """Gives the cause for an answer that fits all these known mistakes, as the key stores them.
+
+    Where there are several, we cannot know which was made. So the student is asked.
+    """
+    mistakes = [read_mistake(fields) for fields in stored]
+    hints = list(dict.fromkeys(mistake.hint for mistake in mistakes))
+    if not hints:
+        return None
+    if len(hints) == 1:
+        return Cause(mistakes[0].id, hints[0])
+    listed = " ".join(f"({letter}) {hint}" for letter, hint in zip(LETTERS, hints, strict=False))
+    ids = EITHER.join(mistake.id for mistake in mistakes[: len(LETTERS)])
+    return Cause(ids, f"More than one mistake gives this. Is one of these yours? {listed}")
