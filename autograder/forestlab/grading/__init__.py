@@ -1,1 +1,1 @@
-"""Ships inside each autograder: reading an upload, running it, and judging it."""
+"""Reads one upload, has its code run, and judges it. This package ships in each autograder."""

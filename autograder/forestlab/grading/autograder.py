@@ -1,9 +1,8 @@
-"""What an autograder zip holds: the checks, and each section's data and key."""
+"""Reads an autograder: the zip that holds the checks, and each section's data and key."""
 
 import hashlib
 import json
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -26,19 +25,24 @@ VARIANTS = f"files/{VARIANTS_FOLDER}"  # stock otter copies files/ beside the no
 PLANS = "plans"
 SECRETS = "secrets"  # one for each section; not under files/, where a notebook could read it
 LONGEST_LINE = 2000  # of a handout's code, but for the packed line of its set-up cell
+# The files of a zip that are read.
 READ = [MANIFEST, "tests/*.py", f"{VARIANTS}/*.json", f"{PLANS}/*.json", f"{SECRETS}/*"]
 READ += ["forestlab/*/*.py", "forestlab/*/*/*.py", "*requirements.txt"]  # for the digest alone
 
 
 @dataclass(frozen=True)
 class Handout:
+    """What the grader knows of a section's blank notebook."""
+
     code: list[str]  # the blank notebook's lines, by which a student's own code is told from ours
-    prompts: dict[str, str]  # for notebooks of format 1, which do not mark theirs
+    prompts: dict[str, str]  # for notebooks of format 1, whose prompts have no labels
     solved: list[str] = field(default_factory=list)  # the lines that the solution adds to `code`
 
 
 @dataclass(frozen=True)
 class Autograder:
+    """All that is needed to grade one assignment, for one section or for several."""
+
     activity: str
     title: str
     questions: list[Question]
@@ -56,13 +60,20 @@ class Autograder:
 
     @property
     def sections(self) -> list[str]:
+        """The real sections that it grades, without the make-up variants."""
         return [section for section in self.variants if section not in self.makeup]
 
     @property
     def points(self) -> float:
         return sum(question.points for question in self.questions)
 
+    @property
+    def answers(self) -> dict[str, list[str]]:
+        """The names that each question asks for, which are the same in every variant."""
+        return next(iter(self.variants.values())).answers
+
     def stamp(self, section: str) -> Stamp:
+        """Gives the stamp that this section's handout carries."""
         if section not in self._stamps:  # it digests all the data, and every upload asks for it
             variant = self.variants[section]
             self._stamps[section] = Stamp.of(variant.data, variant.answers)
@@ -70,7 +81,7 @@ class Autograder:
 
     @classmethod
     def read(cls, path: Path) -> "Autograder":
-        """From the zip, or from the folder into which Gradescope has unpacked it."""
+        """Reads the zip, or the folder into which Gradescope has unpacked it. Raises UserError."""
         try:
             files = _contents(path)
             manifest = json.loads(files[MANIFEST])
@@ -85,41 +96,60 @@ class Autograder:
             ) from None
         if manifest["format"] > FORMAT:
             raise UserError(f"{path} was written by a later release. Upgrade forestlab.")
-        activity, sections = manifest["activity"], manifest["handouts"]
-        read_variant: Callable[[bytes], Variant] = Variant.from_json
-        if manifest["format"] == 1:
-            read_variant = format1.read_variant
-            sections = {name: format1.read_handout(fields) for name, fields in sections.items()}
         tests = [f"tests/{name}.py" for name in manifest["questions"]]
-        digest = hashlib.sha256()
-        for name in sorted(name for name in files if not name.startswith(PLANS)):
-            digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-        questions = [read_question(files[test].decode(), test) for test in tests]
-        variants = {
-            section: read_variant(files[f"{VARIANTS}/{activity}-{section}.json"])
-            for section in sections
-        }
-        plans = {
-            section: Plan.from_json(stored)
-            if (stored := files.get(f"{PLANS}/{section}.json"))
-            else format1.plan_of(manifest["title"], variant)
-            for section, variant in variants.items()
-        }
+        variants = _variants(files, manifest)
         return cls(
-            activity=activity,
+            activity=manifest["activity"],
             title=manifest["title"],
-            questions=questions,
+            questions=[read_question(files[test].decode(), test) for test in tests],
             variants=variants,
-            handouts={section: Handout(**fields) for section, fields in sections.items()},
+            handouts=_handouts(manifest),
             limits=TimeLimits(**manifest["limits"]),
             preload=manifest["preload"],
             roster=Roster(Student(**fields) for fields in manifest["roster"]),
-            digest=digest.hexdigest()[:12],
-            plans=plans,
+            digest=_digest(files),
+            plans=_plans(files, manifest["title"], variants),
             makeup=manifest.get("makeup", []),
             archived=manifest.get("archived", []),
             secret=secret,
         )
+
+
+def _variants(files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Variant]:
+    """Reads the variant of each section that the zip grades."""
+    read = format1.read_variant if manifest["format"] == 1 else Variant.from_json
+    return {
+        section: read(files[f"{VARIANTS}/{manifest['activity']}-{section}.json"])
+        for section in manifest["handouts"]
+    }
+
+
+def _handouts(manifest: dict[str, Any]) -> dict[str, Handout]:
+    """Reads what the manifest says of each section's handout."""
+    handouts = {}
+    for section, fields in manifest["handouts"].items():
+        if manifest["format"] == 1:
+            fields = format1.read_handout(fields)
+        handouts[section] = Handout(**fields)
+    return handouts
+
+
+def _plans(files: dict[str, bytes], title: str, variants: dict[str, Variant]) -> dict[str, Plan]:
+    """Reads each section's plan, or makes one from its variant if the zip has none."""
+    plans = {}
+    for section, variant in variants.items():
+        stored = files.get(f"{PLANS}/{section}.json")
+        plans[section] = Plan.from_json(stored) if stored else format1.plan_of(title, variant)
+    return plans
+
+
+def _digest(files: dict[str, bytes]) -> str:
+    """Digests every file but the plans, which decide no mark."""
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        if not name.startswith(PLANS):
+            digest.update(name.encode() + hashlib.sha256(files[name]).digest())
+    return digest.hexdigest()[:12]
 
 
 def _secret(files: dict[str, bytes], manifest: dict[str, Any]) -> bytes:
@@ -129,6 +159,7 @@ def _secret(files: dict[str, bytes], manifest: dict[str, Any]) -> bytes:
 
 
 def _contents(path: Path) -> dict[str, bytes]:
+    """Gives the files that match READ, by their paths in the zip or the folder."""
     if path.is_dir():
         files = (file for pattern in READ for file in path.glob(pattern))
         return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}

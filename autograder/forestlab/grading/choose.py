@@ -1,24 +1,20 @@
-"""Picks the document to grade from an upload, and the section whose key it is graded with."""
+"""Picks the one document to grade from an upload that may hold several, or none."""
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..checking.names import defined_name
-from ..model.stamp import STAMP, Stamp
-from ..people.members import read_members
-from ..people.roster import Student
 from ..sandbox.limits import MB
-from . import format1
 from .autograder import Autograder
 from .document import Document, read_document
-from .results import Flag, Status, printable
+from .own_work import own_work
+from .results import Flag, Status
 from .saved import Saved, read_saved
+from .stamps import stamp_of
 from .upload import Contents, Rejected
 
-MAX_BESIDE = 25 * MB
+MAX_BESIDE = 25 * MB  # of the other files that a worker is given
+SHOWN_PROBLEMS = 3
 # What editors call their own copies of a notebook.
 BACKUP = re.compile(r"\.ipynb_checkpoints|-checkpoint( ?\(\d+\))?\.ipynb|~$|\.bak$", re.IGNORECASE)
 HOW_TO_DOWNLOAD = (
@@ -29,229 +25,143 @@ HOW_TO_DOWNLOAD = (
 
 @dataclass
 class Choice:
+    """The document that is graded, with what goes with it and what was noticed in picking it."""
+
     document: Document
-    saved: Saved
+    saved: Saved  # the receipts and trails in its outputs
     beside: Contents  # the files in its folder and below, which its cells may import or read
-    section: str = ""
-    lacking: list[str] = field(default_factory=list)  # questions added since its handout
     notes: list[str] = field(default_factory=list)  # for the student
     flags: dict[Flag, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, order=True)
+class _Unreadable:
+    """A file that gave no document. Notebooks sort first, being the likeliest to hold the work."""
+
+    is_other_file: bool  # it is not named as a notebook
+    status: Status
+    message: str
+
+
+@dataclass(frozen=True, order=True)
 class _Rank:
-    """In order of weight."""
+    """How likely a document is to be the one that was meant. Earlier fields outweigh later ones."""
 
     has_our_answers: bool
     is_ours: bool  # by its name: a helper module may hold all the functions, and no set-up cell
     is_no_backup: bool
-    answers: int
+    answers: int  # that are filled in, or have a receipt
     is_notebook: bool
-    green: int
-    lines: int
+    green: int  # questions that have a receipt
+    lines: int  # of the student's own code
 
 
 def choose_document(autograder: Autograder, contents: Contents) -> Choice:
-    documents, problems = [], []
-    for name, content in contents.items():
-        try:
-            documents.append(read_document(name, content))
-        except Rejected as problem:
-            problems.append((".ipynb" not in name.casefold(), problem.status, str(problem)))
-    problems.sort()  # a broken notebook is the likeliest cause
+    """Picks the notebook or script with the most work in it. Raises Rejected if there is none."""
+    documents, unreadable = _read_all(contents)
     if not documents:
-        causes = " ".join(message for *_, message in problems[:3]) or "The upload is empty."
-        status = problems[0][1] if problems else Status.UNREADABLE
+        causes = " ".join(file.message for file in unreadable) or "The upload is empty."
+        status = unreadable[0].status if unreadable else Status.UNREADABLE
         raise Rejected(status, f"{causes} {HOW_TO_DOWNLOAD}")
     # A module that stands beside a notebook is no rival of it.
-    documents = [one for one in documents if one.is_notebook or one.variant] or documents
-    choice = _best(autograder, documents, contents)
-    for other_file, _, message in problems[:3]:
-        if not other_file:
-            choice.notes.append(f"{message} It was left out.")
+    candidates = [one for one in documents if one.is_notebook or one.variant] or documents
+    if len(candidates) == 1:
+        choice = _choice_of(autograder, candidates[0], contents)
+    else:
+        choice = _choose_among(autograder, candidates, contents)
+    for file in unreadable:
+        if not file.is_other_file:
+            choice.notes.append(f"{file.message} It was left out.")
             choice.flags[Flag.UNREADABLE_NOTEBOOK] = ""
     return choice
 
 
-def _best(autograder: Autograder, documents: list[Document], contents: Contents) -> Choice:
-    ranks = {one.name: _rank(autograder, one) for one in documents} if documents[1:] else {}
-    best = max(documents, key=lambda one: ranks[one.name]) if ranks else documents[0]
-    saved = read_saved(best, [question.name for question in autograder.questions])
-    choice = Choice(best, saved, _beside(best.name, contents))
-    if others := [one for one in documents if one is not best and ranks[one.name].is_no_backup]:
+def _read_all(contents: Contents) -> tuple[list[Document], list[_Unreadable]]:
+    """Gives the documents among the files, and the first few files that could not be read."""
+    documents, unreadable = [], []
+    for name, content in contents.items():
+        try:
+            documents.append(read_document(name, content))
+        except Rejected as problem:
+            is_other_file = ".ipynb" not in name.casefold()
+            unreadable.append(_Unreadable(is_other_file, problem.status, str(problem)))
+    return documents, sorted(unreadable)[:SHOWN_PROBLEMS]
+
+
+def _choice_of(autograder: Autograder, document: Document, contents: Contents) -> Choice:
+    saved = read_saved(document, [question.name for question in autograder.questions])
+    return Choice(document, saved, _files_beside(document.name, contents))
+
+
+def _choose_among(autograder: Autograder, documents: list[Document], contents: Contents) -> Choice:
+    """Picks the best of several documents, tells the student so, and flags a close rival."""
+    ranks = {one.name: _rank(autograder, one) for one in documents}
+    best = max(documents, key=lambda one: ranks[one.name])
+    choice = _choice_of(autograder, best, contents)
+    others = [one for one in documents if one is not best]
+    not_backups = [one for one in others if ranks[one.name].is_no_backup]
+    if not_backups:
         choice.notes.append(
-            f"The upload has {len(others) + 1} notebooks or scripts. "
+            f"The upload has {len(not_backups) + 1} notebooks or scripts. "
             f"{best.name} has the most work in it, so it was graded."
         )
-    for other in (one for one in documents if one is not best):
-        theirs, ours = ranks[other.name], ranks[best.name]
-        # A backup is older than its notebook, so it raises a doubt only with more in it.
-        rivals = theirs.answers > ours.answers - theirs.is_no_backup
-        if rivals and theirs.has_our_answers and _code(other) != _code(best):
+    for other in others:
+        if _is_rival(ranks[other.name], ranks[best.name]) and _words(other) != _words(best):
             choice.flags[Flag.RIVAL_NOTEBOOK] = ""
     return choice
 
 
 def _rank(autograder: Autograder, document: Document) -> _Rank:
-    filled, lines = work_in(autograder, document)
-    named = document.variant
-    variant = next(
-        (one for one in autograder.variants.values() if one.name in document.variants), None
+    work = own_work(autograder, document)
+    green = read_saved(document, list(autograder.answers)).receipts
+    answered = set(work.answers)
+    for question in green:
+        answered.update(autograder.answers[question])
+    is_ours = _began_as_our_handout(autograder, document)
+    may_be_ours = is_ours or not document.variant
+    return _Rank(
+        has_our_answers=may_be_ours and bool(answered),
+        is_ours=is_ours,
+        is_no_backup=not BACKUP.search(document.name),
+        answers=len(answered),
+        is_notebook=document.is_notebook,
+        green=len(green),
+        lines=work.lines,
     )
-    stamp = _stamp(document, autograder.stamp(variant.section)) if variant else None
-    ours = bool(variant and (not stamp or stamp.fits(autograder.stamp(variant.section))))
-    asked = next(iter(autograder.variants.values())).answers
-    green = read_saved(document, list(asked)).receipts
-    answers = len(filled.union(*(asked[question] for question in green)))
-    is_backup = bool(BACKUP.search(document.name))
-    has_ours = (ours or not named) and answers > 0
-    return _Rank(has_ours, ours, not is_backup, answers, document.is_notebook, len(green), lines)
 
 
-def _code(document: Document) -> list[str]:
-    return [word for cell in document.cells if cell.is_code for word in cell.source.split()]
+def _began_as_our_handout(autograder: Autograder, document: Document) -> bool:
+    """Whether a document names one of the autograder's variants, and has no other term's stamp."""
+    named = document.variants
+    for variant in autograder.variants.values():
+        if variant.name in named:
+            wanted = autograder.stamp(variant.section)
+            stamp = stamp_of(document, wanted)
+            return stamp is None or stamp.fits(wanted)
+    return False
 
 
-def _beside(name: str, contents: Contents) -> Contents:
-    folder, beside, room = posixpath.join(posixpath.dirname(name), ""), {}, MAX_BESIDE
+def _is_rival(other: _Rank, best: _Rank) -> bool:
+    """Whether another document has so many answers that it may be the one that was meant."""
+    if not other.has_our_answers:
+        return False
+    if other.is_no_backup:
+        return other.answers >= best.answers
+    return other.answers > best.answers  # a backup is older, so it takes more to raise a doubt
+
+
+def _words(document: Document) -> list[str]:
+    """Gives a document's code without its spacing, for comparing with another's."""
+    return [word for source in document.code for word in source.split()]
+
+
+def _files_beside(name: str, contents: Contents) -> Contents:
+    """Gives the files in a document's folder and below, smallest first, as many as fit."""
+    folder = posixpath.join(posixpath.dirname(name), "")
+    beside, room = {}, MAX_BESIDE
     for other, content in sorted(contents.items(), key=lambda item: len(item[1])):
         is_near = other.startswith(folder) and other != name and not other.endswith(".ipynb")
-        if is_near and (room := room - len(content)) >= 0:
+        if is_near and len(content) <= room:
             beside[other.removeprefix(folder)] = content
+            room -= len(content)
     return beside
-
-
-def work_in(autograder: Autograder, document: Document) -> tuple[set[str], int]:
-    """The answers that are filled in, and how many lines of code are the student's own."""
-    given = {line for handout in autograder.handouts.values() for line in handout.code}
-    filled, lines = set(), 0
-    for cell in document.cells:
-        defining = ""
-        for line in cell.source.split("\n") if cell.is_code else ():
-            defining = defined_name(line) or defining
-            text = line.strip()
-            if text and text not in given and not text.startswith("#"):
-                lines += 1
-                filled.add(defining)
-    return filled & _answer_names(autograder), lines
-
-
-def _answer_names(autograder: Autograder) -> set[str]:
-    answers = next(iter(autograder.variants.values())).answers
-    return {name for names in answers.values() for name in names}
-
-
-def choose_section(autograder: Autograder, choice: Choice, submitters: Sequence[Student]) -> None:
-    name = choice.document.name
-    ours = {variant.name: section for section, variant in autograder.variants.items()}
-    only = autograder.variants[autograder.sections[0]].name if len(autograder.sections) == 1 else ""
-    expected = only or f"the {autograder.activity} notebooks"
-    receipts = (one for receipts in choice.saved.receipts.values() for one in receipts)
-    checked_on = Counter(printable(one.variant[:100]) for one in receipts if one.variant)
-    names = choice.document.variants or [variant for variant, _ in checked_on.most_common()]
-    named = names[0] if names else ""
-    if fitting := [variant for variant in names if variant in ours]:
-        own = _sections_of(autograder, submitters)
-        named = max(fitting, key=lambda variant: (ours[variant] in own, checked_on[variant]))
-        choice.section = ours[named]
-        if choice.section in autograder.makeup:
-            choice.flags[Flag.MAKEUP] = named
-        if others := sorted(checked_on.keys() - {named}):
-            choice.flags[Flag.MIXED_SECTIONS] = ", ".join(others[:3])
-        return
-    if named:
-        raise Rejected(
-            Status.WRONG_NOTEBOOK,
-            f"{name} is the notebook {named}, but this assignment grades {expected}. "
-            f"Submit it to the assignment for {named}, or upload your own section's "
-            f"{autograder.activity} notebook here.",
-            _archived(autograder, choice.document),
-        )
-    if not (work_in(autograder, choice.document)[0] or choice.saved.receipts):
-        message = f"{name} is not {expected}: none of its answers is there. {HOW_TO_DOWNLOAD}"
-        raise Rejected(Status.UNREADABLE, message.replace("not the", "not one of the"))
-    theirs = autograder.sections if only else _sections_of(autograder, submitters)
-    if len(theirs) != 1:
-        raise Rejected(
-            Status.UNREADABLE,
-            f"{name} has lost both its heading and its set-up cell, which say what section it is "
-            "for. Copy the set-up cell from your section's notebook into it, and upload it again.",
-        )
-    choice.section = theirs[0]
-    choice.notes.append(f"{name} names no section, so it was graded as section {theirs[0]}.")
-
-
-def _sections_of(autograder: Autograder, submitters: Sequence[Student]) -> list[str]:
-    rows = map(autograder.roster.find, submitters)
-    return sorted({row.section for row in rows if row} & set(autograder.sections))
-
-
-def _stamp(document: Document, wanted: Stamp | None = None) -> Stamp | None:
-    """Gives the notebook's stamp. If a pasted set-up cell brought another, one that fits wins."""
-    stamps = [Stamp.read(text) for text in document.find_all(STAMP)]
-    fitting = [stamp for stamp in stamps if wanted and stamp.fits(wanted)]
-    return (fitting or stamps)[0] if stamps else format1.stamp_of(document)
-
-
-def check_stamp(autograder: Autograder, choice: Choice) -> None:
-    variant = autograder.variants[choice.section]
-    if (stamp := _stamp(choice.document, autograder.stamp(choice.section))) is None:
-        choice.flags[Flag.NO_STAMP] = ""
-    elif stamp.fits(autograder.stamp(choice.section)):
-        choice.lacking = stamp.lacks(variant.answers)
-        if stamp.questions != autograder.stamp(choice.section).questions:
-            choice.flags |= _archived(autograder, choice.document)
-    else:
-        raise Rejected(
-            Status.OTHER_TERM,
-            f"{choice.document.name} is a {variant.name} notebook from another term or course: it "
-            "has other data than this assignment, so it was not marked. Take this course's "
-            f"{variant.name}.ipynb, copy your functions into it, redo the typed answers on its "
-            "data, and upload that. If this is the notebook that you were given, tell the course "
-            "staff.",
-            _archived(autograder, choice.document),
-        )
-
-
-def _archived(autograder: Autograder, document: Document) -> dict[Flag, str]:
-    stamp, name = _stamp(document), document.variant
-    paths = [
-        path for of, text, path in autograder.archived if (of, Stamp.read(text)) == (name, stamp)
-    ]
-    return {Flag.ARCHIVED: paths[-1]} if paths else {}
-
-
-def check_roster(
-    autograder: Autograder, choice: Choice, submitters: Sequence[Student], members: str
-) -> str:
-    """Why the group may not hand in this section's notebook; empty if it may.
-
-    The group is whoever handed it in, and whoever its list of members certainly names.
-    """
-    if not autograder.roster:
-        return ""
-    rows = [
-        *map(autograder.roster.find, submitters),
-        *read_members(members, autograder.roster).found,
-    ]
-    if not all(rows):
-        choice.flags[Flag.NOT_ON_ROSTER] = ""
-        return ""
-    theirs = sorted({row.section for row in rows if row})
-    if not theirs or choice.section in (*theirs, *autograder.makeup):
-        return ""
-    own = [
-        f"{autograder.activity}-{section}.ipynb"
-        for section in theirs
-        if section in autograder.variants
-    ]
-    mend = "your section has another assignment."
-    if own:
-        mend = f"your notebook is {' or '.join(own)}: copy your functions into it, redo the typed "
-        mend += "answers on its data, and upload it here."
-    return (
-        f"This is the notebook {autograder.activity}-{choice.section}, but the roster has neither "
-        f"the uploader nor a listed member in section {choice.section}. If one of your group is in "
-        f"{choice.section}, let them upload it. If not, {mend} If you have changed section, tell "
-        "the course staff."
-    )

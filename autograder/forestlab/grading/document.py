@@ -1,13 +1,14 @@
-"""A file's bytes as cells: from a notebook, or from a script that was exported from one."""
+"""Reads a file's bytes as cells: from a notebook, or from a script exported from one."""
 
 import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..checking.packing import PACKED
+from ..checking.names import defined_name
 from ..model.stamp import VARIANT_HEADING, VARIANT_LINE
 from ..sandbox.limits import MB
+from .outputs import without_outputs
 from .results import Status, printable
 from .script import split_script
 from .upload import Rejected
@@ -15,54 +16,76 @@ from .upload import Rejected
 MAX_CELLS, MAX_STATEMENTS = 1000, 5000
 # Of a file without its outputs. Each bracket costs about 20 times its size once parsed.
 MAX_BYTES, MAX_BRACKETS = 25 * MB, 2_000_000
-MAX_SAVED = 2000  # receipts and trails
 
 
 @dataclass(frozen=True)
-class Cell:
-    label: str  # where a student would look for it, such as "cell 12"
+class SavedCell:
+    """One cell of an uploaded document."""
+
+    where: str  # where a student would look for it, such as "cell 12"
     source: str
     is_code: bool
     id: str = ""
     label_kind: str = ""  # what the build made it for: see writing.py
 
+    def defines(self, names: set[str]) -> bool:
+        """Whether a line of it starts to define one of these names. It need not be valid Python."""
+        return any(defined_name(line) in names for line in self.source.split("\n"))
+
 
 @dataclass(frozen=True)
 class Document:
+    """An uploaded notebook or script, as its cells."""
+
     name: str
-    cells: list[Cell]
+    cells: list[SavedCell]
     is_notebook: bool = True
-    saved: list[str] = field(default_factory=list)  # by checks in their outputs, still packed
+    saved: list[str] = field(default_factory=list)  # the outputs' receipts and trails, still packed
+
+    @property
+    def code(self) -> list[str]:
+        """The source of each code cell."""
+        return [cell.source for cell in self.cells if cell.is_code]
 
     @property
     def variant(self) -> str:
-        """Which handout this began as: by its set-up cell, or failing that by its heading."""
-        return next(iter(self.variants), "")
+        """The name of the variant that it began as, by its set-up cell or else its heading."""
+        variants = self.variants
+        return variants[0] if variants else ""
 
     @property
     def variants(self) -> list[str]:
-        """Every handout that it names. There are several if a set-up cell was pasted in."""
+        """Every variant that it names. There are several if a set-up cell was pasted in."""
         names = [*self.find_all(VARIANT_LINE), *self.find_all(VARIANT_HEADING, "name")]
         return list(dict.fromkeys(names))
 
     def find(self, pattern: re.Pattern[str], group: str | int = 1) -> str:
-        return next(iter(self.find_all(pattern, group)), "")
+        """Gives the first of `find_all`, or an empty string."""
+        found = self.find_all(pattern, group)
+        return found[0] if found else ""
 
     def find_all(self, pattern: re.Pattern[str], group: str | int = 1) -> list[str]:
-        """In code first, since the set-up cell is what the checks really ran on."""
+        """Gives a group of the pattern's first match in each cell.
+
+        Code comes first, since the set-up cell is what the checks really ran on.
+        """
         cells = sorted(self.cells, key=lambda cell: not cell.is_code)
-        return [found[group] for cell in cells if (found := pattern.search(cell.source))]
+        searches = (pattern.search(cell.source) for cell in cells)
+        return [found[group] for found in searches if found]
 
 
 def read_document(name: str, content: bytes) -> Document:
-    """Goes by content, since browsers and students change extensions."""
+    """Reads a file as a notebook or a script, or raises Rejected.
+
+    It goes by the content, since browsers and students change extensions.
+    """
     if content.startswith(b"PK"):
         raise _unreadable(name, "is a zip that is damaged or needs a password")
     if content.startswith(b"%PDF"):
         raise _unreadable(name, "is a PDF, and code in a PDF cannot be run")
     if not content or content.isspace():
         raise _unreadable(name, "is empty")
-    slim, saved = _without_outputs(content)
+    slim, saved = without_outputs(content)
     if len(slim) > MAX_BYTES:
         raise _refused(name, f"{MAX_BYTES // MB} MB, not counting outputs")
     if slim.count(b"[") + slim.count(b"{") > MAX_BRACKETS:
@@ -82,33 +105,8 @@ def _refused(name: str, limit: str) -> Rejected:
     return Rejected(Status.REFUSED, f"{name} has more than the limit of {limit}.")
 
 
-_IS_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
-_UNUSED = re.compile(rb'"(?:outputs|attachments|widgets)"\s*:\s*(?=[\[{])')
-_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
-
-
-def _without_outputs(content: bytes) -> tuple[bytes, list[str]]:
-    """Steps over a notebook's outputs unparsed, as parsed they could fill the grader's memory."""
-    if not (encoding := json.detect_encoding(content)).startswith("utf-8"):
-        content = content.decode(encoding, errors="replace").encode()
-    kept, at = bytearray(), 0
-    saved: dict[bytes, None] = {}
-    while _IS_OBJECT.match(content, 0, 200) and (unused := _UNUSED.search(content, at)):
-        kept += content[at : unused.end()] + b"0"
-        at, depth = unused.end(), 0
-        while bracket := _TO_BRACKET.match(content, at):
-            at, depth = bracket.end(), depth + (1 if bracket[1] in b"[{" else -1)
-            if not depth:
-                break
-        else:
-            return b"{", []  # cut off
-        for found in PACKED.finditer(content, unused.end(), at):
-            if len(saved) < MAX_SAVED:
-                saved[found[0]] = None
-    return bytes(kept) + content[at:], [packed.decode() for packed in saved]
-
-
-def _cells_of(name: str, notebook: Any) -> list[Cell]:
+def _cells_of(name: str, notebook: Any) -> list[SavedCell]:
+    """Gives the cells of a notebook's parsed JSON, or raises Rejected."""
     # Read by hand because validation rejects notebooks that Colab itself has saved.
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise _unreadable(name, "is not a notebook: it has no cells")
@@ -117,36 +115,44 @@ def _cells_of(name: str, notebook: Any) -> list[Cell]:
     return [_cell(f"cell {n}", cell) for n, cell in enumerate(notebook["cells"], 1)]
 
 
-def _cell(label: str, cell: Any) -> Cell:
+def _cell(where: str, cell: Any) -> SavedCell:
+    """Reads one cell's JSON. A cell with no source becomes an empty text cell."""
     match cell:
         case {"source": list(lines)}:
             source = "".join(line for line in lines if isinstance(line, str))
         case {"source": str(source)}:
             pass
         case _:
-            return Cell(label, "", False)
+            return SavedCell(where, "", False)
     metadata = cell.get("metadata") if isinstance(cell.get("metadata"), dict) else {}
     # Colab's older format keeps a cell's id in its metadata.
-    names = cell.get("id") or metadata.get("id"), metadata.get("forestlab")
-    own_id, label_kind = (printable(name) if isinstance(name, str) else "" for name in names)
-    return Cell(label, _tidy(source), cell.get("cell_type") == "code", own_id, label_kind)
+    own_id = _text_or_nothing(cell.get("id") or metadata.get("id"))
+    label_kind = _text_or_nothing(metadata.get("forestlab"))
+    return SavedCell(where, _tidy(source), cell.get("cell_type") == "code", own_id, label_kind)
+
+
+def _text_or_nothing(value: Any) -> str:
+    return printable(value) if isinstance(value, str) else ""
 
 
 def _tidy(text: str) -> str:
+    """Gives text that can be encoded, with only one kind of line end."""
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _from_text(name: str, text: str) -> Document:
+    """Reads a file that is not JSON as a script, or raises Rejected with what it is instead."""
     start = text.lstrip()[:200].casefold()
     if start.startswith("<"):
         raise _unreadable(name, "is a web page, and not the notebook itself")
-    if start.startswith("{") or name.casefold().endswith(".ipynb") and "grader." not in text:
+    may_be_script = not name.casefold().endswith(".ipynb") or "grader." in text
+    if start.startswith("{") or not may_be_script:
         raise _unreadable(name, "is cut off or damaged: it is not valid JSON")
     if "\0" in text or not (".py" in name.casefold() or VARIANT_LINE.search(text)):
         raise _unreadable(name, "is not a notebook")
     cells = []
     for line, source, is_code in split_script(_tidy(text)):
-        cells.append(Cell(f"the code that starts on line {line}", source, is_code))
+        cells.append(SavedCell(f"the code that starts on line {line}", source, is_code))
         if len(cells) > MAX_STATEMENTS:
             raise _refused(name, f"{MAX_STATEMENTS} statements")
     return Document(name, cells, is_notebook=False)

@@ -1,4 +1,4 @@
-"""Brings zips and notebooks of format 1, which had no stamp and no marks, into today's form."""
+"""Brings zips and notebooks of format 1, which had no stamp and no labels, into today's form."""
 
 import base64
 import hashlib
@@ -14,14 +14,14 @@ from ..model.key import Key, Kind, Slot
 from ..model.plan import Plan, PlannedPart, read_mistake
 from ..model.stamp import Stamp
 from ..model.variant import Variant
-from .document import MAX_BYTES, MAX_CELLS, Cell, Document
+from .document import MAX_BYTES, MAX_CELLS, Document, SavedCell
 from .writing import ANSWER, GIVEN, MEMBERS, PLACEHOLDER, label, names_members
 
 _PAYLOAD = re.compile(r'^_packed = "([\w+/=]+)"', re.MULTILINE)
 
 
 class _KeyByWording(Key):
-    """A call stood under its wording, from which its arguments cannot be had back."""
+    """A key that finds a call by its wording, since format 1 did not store its arguments."""
 
     def id_of(self, slot: Slot) -> str:
         wording = slot.shown
@@ -32,17 +32,21 @@ class _KeyByWording(Key):
 
 
 def read_variant(text: bytes) -> Variant:
-    def relabel(label: str) -> str:
-        kind, _, name = label.partition(": ")
-        if kind in (Kind.RESULT, Kind.TYPED):
-            return f"{kind}/{name}/"
-        return f"{Kind.CALL}/{re.split('[`(]', label)[1]}/{label}"
-
+    """Reads a variant's JSON of format 1."""
     variant = Variant.from_json(text)
-    right = {relabel(label): value for label, value in variant.key.right.items()}
-    wrong = {relabel(label): known for label, known in variant.key.wrong.items()}
+    right = {_slot_id(wording): value for wording, value in variant.key.right.items()}
+    wrong = {_slot_id(wording): known for wording, known in variant.key.wrong.items()}
     variant.key = _KeyByWording(right, wrong, format=1)
     return variant
+
+
+def _slot_id(wording: str) -> str:
+    """Gives the id of the slot that a key of format 1 stored under this wording."""
+    kind, _, name = wording.partition(": ")
+    if kind in (Kind.RESULT, Kind.TYPED):
+        return f"{kind}/{name}/"
+    function = re.split("[`(]", wording)[1]
+    return f"{Kind.CALL}/{function}/{wording}"
 
 
 def plan_of(title: str, variant: Variant) -> Plan:
@@ -53,19 +57,19 @@ def plan_of(title: str, variant: Variant) -> Plan:
 
 
 def read_handout(fields: dict[str, Any]) -> dict[str, Any]:
-    lines = fields["open_part"]
-    return {"code": fields["lines"], "prompts": prompts_in(lines)}
+    """Gives the fields of a `Handout` from those in a manifest of format 1."""
+    return {"code": fields["lines"], "prompts": prompts_in(fields["open_part"])}
 
 
 def prompts_in(lines: list[str]) -> dict[str, str]:
-    """Each prompt among a blank open part's lines, with the line that follows its answer."""
+    """Gives each prompt among a blank open part's lines, with the line that follows its answer."""
     padded = ["", *lines, ""]
     places = (at for at, line in enumerate(padded) if line == PLACEHOLDER)
     return {padded[at - 1]: padded[at + 1] for at in places if padded[at - 1]}
 
 
 def stamp_of(document: Document) -> Stamp | None:
-    """From the data that its set-up cell carries."""
+    """Works out a notebook's stamp from the data in its set-up cell, or gives None if it cannot."""
     try:
         with (
             zipfile.ZipFile(io.BytesIO(base64.b64decode(document.find(_PAYLOAD)))) as archive,
@@ -79,22 +83,41 @@ def stamp_of(document: Document) -> Stamp | None:
         return None
 
 
-def with_marks(cells: list[Cell], activity: str, prompts: dict[str, str]) -> list[Cell]:
-    """Marks each known prompt, and takes all but what follows one for our own text."""
-    ours = {hashlib.sha256(f"{activity}/{n}".encode()).hexdigest()[:8] for n in range(MAX_CELLS)}
-    marked, started = [], False
+def with_labels(cells: list[SavedCell], activity: str, prompts: dict[str, str]) -> list[SavedCell]:
+    """Gives a notebook's cells with the labels that today's build puts in the open part.
+
+    Each known prompt is labelled, and all but what follows one is taken for the handout's text.
+    `prompts` is what `prompts_in` gave for the handout.
+    """
+    handout_ids = {
+        hashlib.sha256(f"{activity}/{number}".encode()).hexdigest()[:8]
+        for number in range(MAX_CELLS)
+    }
+    labelled, in_open_part = [], False
     for cell in cells:
+        if cell.is_code:
+            labelled.append(cell)
+            continue
         lines = []
-        for line in () if cell.is_code else cell.source.split("\n"):
+        for line in cell.source.split("\n"):
             bare = line.strip()
-            if prompt := next((known for known in prompts if bare.startswith(known)), ""):
-                kind, started = MEMBERS if names_members(prompt) else ANSWER, True
+            if prompt := _prompt_that_starts(bare, prompts):
+                in_open_part = True
+                kind = MEMBERS if names_members(prompt) else ANSWER
                 line = f"{label(GIVEN)}{prompt}{label(kind)}{bare.removeprefix(prompt)}"
-            elif started and bare and (bare in prompts.values() or re.match("#+ ", bare)):
-                line = label(GIVEN)
+            elif in_open_part and bare and (bare in prompts.values() or re.match("#+ ", bare)):
+                line = label(GIVEN)  # the handout's next line, or a heading, ends an answer
             lines.append(line)
-        if started and not cell.is_code:
-            is_theirs = cell.id and cell.id not in ours
-            cell = replace(cell, source=label(GIVEN) * (not is_theirs) + "\n".join(lines))
-        marked.append(cell)
-    return marked
+        if in_open_part:
+            is_theirs = cell.id and cell.id not in handout_ids
+            start = "" if is_theirs else label(GIVEN)
+            cell = replace(cell, source=start + "\n".join(lines))
+        labelled.append(cell)
+    return labelled
+
+
+def _prompt_that_starts(line: str, prompts: dict[str, str]) -> str:
+    for prompt in prompts:
+        if line.startswith(prompt):
+            return prompt
+    return ""

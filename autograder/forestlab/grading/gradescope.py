@@ -22,6 +22,7 @@ FONT_CACHE = Path(sys.prefix).parent / "matplotlib"  # made by setup.sh
 
 
 def _launcher() -> Launcher:
+    """Closes Gradescope's files to other users, and gives a launcher whose workers become one."""
     for name in ("source", "results", "submission", "submission_metadata.json"):
         if (path := ROOT / name).exists():
             path.chmod(0o700 if path.is_dir() else 0o600)
@@ -29,15 +30,18 @@ def _launcher() -> Launcher:
 
 
 def run() -> None:
+    """Grades the container's upload, and writes results.json anew after every verdict."""
     autograder = Autograder.read(ROOT / "source")
     # Gradescope's own time-out goes by the clock, and would replace the marks with a 0.
     seconds = min(autograder.limits.total_seconds, GRADESCOPE_SECONDS - 60)
     upload = ROOT / "submission"
     write = partial(_write, Reference(autograder, upload))
-    _tell_staff(grade(autograder, upload, _launcher(), _submitters(), write, clock_seconds=seconds))
+    result = grade(autograder, upload, _launcher(), _submitters(), write, clock_seconds=seconds)
+    _tell_staff(result)
 
 
 def _submitters() -> list[Student]:
+    """Gives the students who handed the upload in, as Gradescope lists them."""
     try:
         users = json.loads((ROOT / "submission_metadata.json").read_bytes())["users"]
         fields = ("name", "email", "sid")
@@ -47,6 +51,7 @@ def _submitters() -> list[Student]:
 
 
 def _write(reference: Reference, result: Result) -> None:
+    """Writes the result so far as results.json."""
     results = as_gradescope(result, reference.line(result))
     draft = ROOT / "results" / "draft.json"
     draft.write_text(json.dumps(results, indent=1, allow_nan=False), "ascii")
@@ -54,7 +59,7 @@ def _write(reference: Reference, result: Result) -> None:
 
 
 def _tell_staff(result: Result) -> None:
-    """Gradescope shows standard output to staff alone."""
+    """Prints the flags and tracebacks. Gradescope shows standard output to staff alone."""
     for text in (*flag_lines(result), *result.tracebacks):
         print(text)
 
@@ -70,9 +75,8 @@ def prove() -> None:
         result = grade(autograder, solution, _launcher(), use_receipts=False)
         score = f"{result.score:g} of {result.possible:g}"
         print(f"forestlab: the {variant.name} solution scores {score}.")
-        Reference(autograder, solution).line(
-            result
-        )  # an image that cannot seal could give no result
+        # This raises in an image that cannot seal, which could give students no result.
+        Reference(autograder, solution).line(result)
         if result.lost:
             print(as_text(result))
             _tell_staff(result)
@@ -86,4 +90,7 @@ def prove() -> None:
 
 
 if __name__ == "__main__":
-    prove() if sys.argv[1:] == ["--prove"] else run()
+    if sys.argv[1:] == ["--prove"]:
+        prove()
+    else:
+        run()

@@ -2,29 +2,30 @@
 
 from ..checking.receipts import Receipt, cell_digest
 from .autograder import Autograder
-from .choose import Choice, work_in
+from .intake import Intake
+from .own_work import own_work
 
 
-def pasted_questions(autograder: Autograder, choice: Choice, counted: list[Receipt]) -> list[str]:
+def pasted_questions(autograder: Autograder, intake: Intake, counted: list[Receipt]) -> list[str]:
     """Names the questions, among those that these receipts settled, whose receipt was pasted in."""
-    runs: dict[str, list[Receipt]] = {}
-    for receipts in choice.saved.receipts.values():
+    runs: dict[str, list[Receipt]] = {}  # all the receipts, by the kernel's run that made them
+    for receipts in intake.choice.saved.receipts.values():
         for receipt in receipts:
             runs.setdefault(receipt.run, []).append(receipt)
     suspects = {receipt.run for receipt in counted}
-    foreign = {run for run in suspects if _is_foreign(autograder, choice, runs[run])}
+    foreign = {run for run in suspects if _is_foreign(autograder, intake, runs[run])}
     return [receipt.question for receipt in counted if receipt.run in foreign]
 
 
-def _is_foreign(autograder: Autograder, choice: Choice, receipts: list[Receipt]) -> bool:
+def _is_foreign(autograder: Autograder, intake: Intake, receipts: list[Receipt]) -> bool:
     """Whether the run that made these receipts was a run of another notebook."""
-    given = set(autograder.handouts[choice.section].code)
-    code = [cell.source for cell in choice.document.cells if cell.is_code]
+    given = set(autograder.handouts[intake.section].code)
+    code = intake.choice.document.code
     own_cells = {cell_digest(source) for source in code if _lines(source) - given}
     if any(own_cells.intersection(receipt.cells) for receipt in receipts):
         return False
 
-    lineage = choice.saved.lineage
+    lineage = intake.choice.saved.lineage
     if receipts[0].run in lineage.runs:  # unless the set-up cell's output was pasted in too
         return set().union(*map(_lines, code)) == given
     if lineage.runs and lineage.is_whole:
@@ -32,8 +33,8 @@ def _is_foreign(autograder: Autograder, choice: Choice, receipts: list[Receipt])
 
     # The notebook may have forgotten a run of its own. Then it takes more than one edited answer.
     questions = {receipt.question for receipt in receipts}
-    answers = autograder.variants[choice.section].answers
-    filled, _ = work_in(autograder, choice.document)
+    answers = intake.variant.answers
+    filled = own_work(autograder, intake.choice.document).answers
     all_blank = not any(filled.intersection(answers[question]) for question in questions)
     return all_blank or (bool(lineage.runs) and len(questions) > 1)
 

@@ -1,6 +1,8 @@
-"""When to judge a question, and which cells to run again. Pure: it sees only what has happened.
+"""Decides when to judge a question and which cells to run again, from what has happened so far.
 
-Cells are saved in one order and were run in another, so one pass from the top is not enough.
+Cells are saved in one order and were run in another, so one pass from the top is not enough. A cell
+is *put off* when `grader.ready` tells it to wait, which it does on every cell's first run. Nothing
+here runs any code.
 """
 
 import math
@@ -16,40 +18,51 @@ MAX_PROBLEMS = 20  # that are kept of one run
 
 
 @dataclass
-class Run:
-    """The latest run of one cell. Times are the history's."""
+class CellRun:
+    """What the latest run of one cell did. Its times are values of `History.time`."""
 
-    count: int = 1
+    count: int = 1  # how often the cell has run
+    # These four sum up the fields of the same names in its steps.
     binds: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     uses: set[str] = field(default_factory=set)
     bound: set[str] = field(default_factory=set)
     undefined: dict[str, int] = field(default_factory=dict)  # with when each was missed
     problems: list[Step] = field(default_factory=list)
-    waited: bool = False
-    ended: int = 0
+    waited: bool = False  # `grader.ready` said no, so some of the cell was put off
+    ended: int = 0  # the time of its last step
     steps: int = 0  # that it took, with the one that was halted
+
+    @property
+    def halted(self) -> bool:
+        """Whether a limit or a crash ended it."""
+        return any(step.halted for step in self.problems)
 
 
 @dataclass
 class History:
+    """What the cells have done so far, and when. A cell is known by its position."""
+
     time: int = 0  # counts the statements that could change a verdict
-    runs: dict[int, Run] = field(default_factory=dict)  # by the cell's position
-    bound_at: dict[str, int] = field(default_factory=dict)
-    bound_in: dict[str, int] = field(default_factory=dict)  # the cell
-    judged_at: dict[str, int] = field(default_factory=dict)
+    runs: dict[int, CellRun] = field(default_factory=dict)  # by the cell's position
+    bound_at: dict[str, int] = field(default_factory=dict)  # the time when each name was last set
+    bound_in: dict[str, int] = field(default_factory=dict)  # the cell that last set each name
+    judged_at: dict[str, int] = field(default_factory=dict)  # when each question was last judged
     above_check: dict[str, int] = field(default_factory=dict)  # the cell above a question's check
     put_off: dict[int, set[str]] = field(default_factory=dict)  # by cell: the names left unset
-    changed_in: dict[str, int] = field(default_factory=dict)  # the lowest cell to set or spoil it
+    changed_in: dict[str, int] = field(default_factory=dict)  # the last cell to set or spoil a name
 
-    def begin(self, cell: int) -> Run:
-        self.runs[cell] = Run(self.runs[cell].count + 1 if cell in self.runs else 1)
+    def begin(self, cell: int) -> CellRun:
+        """Starts the record of a cell's run, in place of that of its last."""
+        runs_before = self.runs[cell].count if cell in self.runs else 0
+        self.runs[cell] = CellRun(count=runs_before + 1)
         return self.runs[cell]
 
     def note(self, cell: int, step: Step) -> None:
+        """Records one step of the run that `begin` started."""
         run = self.runs[cell]
-        is_only_reading = bool(step.binds or step.reads)
-        if step.bound or not (step.checked or is_only_reading):
+        is_parsing = bool(step.binds or step.reads)
+        if step.bound or not (step.checked or is_parsing):
             self.time += 1
         run.ended = self.time
         run.binds.update(step.binds)
@@ -70,19 +83,22 @@ class History:
         self.bound_in.update(dict.fromkeys(step.bound, cell))
 
     def any_bound_since(self, names: Collection[str], time: int) -> bool:
+        """Whether any of these names was set after that time."""
         return any(self.bound_at.get(name, -1) > time for name in names)
 
     def needs(self, names: set[str], last_cell: float = math.inf) -> set[str]:
-        """These names, and all that the cells which set them use, at any remove."""
+        """Gives these names, and all that the cells which set them use, at any remove."""
         runs = [run for cell, run in self.runs.items() if cell <= last_cell]
         needed = set(names)
-        while more := {name for run in runs if run.binds & needed for name in run.uses} - needed:
-            needed |= more
-        return needed
+        while True:
+            used = {name for run in runs if run.binds & needed for name in run.uses}
+            if used <= needed:
+                return needed
+            needed |= used
 
 
 def is_due(question: str, last: Verdict | None, history: History) -> bool:
-    """Whether judging it again could give anything new."""
+    """Whether a question should be judged now: it never was, or code has run that may matter."""
     if last is None or question not in history.judged_at:
         return True
     if last.halted:  # the same code would run into the same limit
@@ -91,55 +107,68 @@ def is_due(question: str, last: Verdict | None, history: History) -> bool:
 
 
 def replaces(new: Verdict, last: Verdict | None) -> bool:
-    """More points win. A wrong answer says more about itself than a reuse of its name does."""
-    if last and not new.correct and new.credit != last.credit:
+    """Whether a new verdict should take the place of a question's last. More points win."""
+    if last is None:
+        return True
+    if not new.correct and new.credit != last.credit:
         return new.credit > last.credit
-    return not (last and last.state is State.NOT_YET and new.mistake == NAME_REUSED)
+    # A wrong answer says more about itself than a later reuse of its name does.
+    return not (last.state is State.NOT_YET and new.mistake == NAME_REUSED)
 
 
 def to_run_again(history: History, wanted: set[str], missed: set[str]) -> list[int]:
-    """`wanted` holds the open questions' own names, and `missed` those that their checks lacked."""
+    """Gives the cells that may settle a question if they run once more, after the others.
+
+    `wanted` holds the unsettled questions' own names, and `missed` those that their checks lacked.
+    """
     lacking = wanted | missed | {name for run in history.runs.values() for name in run.undefined}
     lacking -= history.bound_at.keys()
 
-    def is_worth_it(run: Run) -> bool:
-        if run.count >= MAX_RUNS or any(step.halted for step in run.problems):
+    def is_worth_it(run: CellRun) -> bool:
+        if run.count >= MAX_RUNS or run.halted:
             return False
-        return (
-            (run.waited and bool(run.binds & lacking))  # a demonstration that was put off
-            or any(history.any_bound_since([name], time) for name, time in run.undefined.items())
-            or (bool(run.binds & wanted) and history.any_bound_since(run.reads, run.ended))
-        )
+        if run.waited and run.binds & lacking:  # it was put off, and would set what is lacking
+            return True
+        if any(history.any_bound_since([name], time) for name, time in run.undefined.items()):
+            return True  # a name that it missed has been set since
+        sets_an_answer = bool(run.binds & wanted)
+        return sets_an_answer and history.any_bound_since(run.reads, run.ended)
 
     return [cell for cell, run in sorted(history.runs.items()) if is_worth_it(run)]
 
 
 def to_run_in_place(history: History, wanted: set[str]) -> list[int]:
-    """The put-off cells that an open question needs, and that cannot be made up for at the end.
+    """Gives the put-off cells that the `wanted` names need, and that cannot be run at the end.
 
     A cell below has deleted or changed something that they need, or that a cell which builds on
     them needs, so the grader must go back.
     """
-    needed = history.needs(wanted) if history.put_off else set()
+    if not history.put_off:
+        return []
+    needed = history.needs(wanted)
+    return [
+        cell
+        for cell, unset in sorted(history.put_off.items())
+        if unset & needed and _is_too_late(history, cell, needed)
+    ]
 
-    def is_spoilt(cell: int, names: set[str]) -> bool:
-        names = names | history.needs(history.runs[cell].uses, last_cell=cell)
-        return any(history.changed_in.get(name, 0) > cell for name in names)
 
-    def is_too_late(cell: int, unset: set[str]) -> bool:
-        problems = history.runs[cell].problems
-        if any(step.halted for step in problems):
-            return False
-        building_on_it = (
-            later
-            for later, run in history.runs.items()
-            if later > cell and run.binds & needed and unset & history.needs(run.uses)
-        )
-        return (
-            bool(problems)
-            or is_spoilt(cell, unset)
-            or any(is_spoilt(later, set()) for later in building_on_it)
-        )
+def _is_too_late(history: History, cell: int, needed: set[str]) -> bool:
+    """Whether running a put-off cell at the end would not do what running it in place does."""
+    run, unset = history.runs[cell], history.put_off[cell]
+    if run.halted:  # it would do no better in place
+        return False
+    if run.problems or _is_spoilt(history, cell, unset):
+        return True
+    for later, later_run in history.runs.items():
+        if later > cell and later_run.binds & needed:
+            builds_on_it = unset & history.needs(later_run.uses)
+            if builds_on_it and _is_spoilt(history, later, set()):
+                return True
+    return False
 
-    put_off = sorted(history.put_off.items())
-    return [cell for cell, unset in put_off if unset & needed and is_too_late(cell, unset)]
+
+def _is_spoilt(history: History, cell: int, also: set[str]) -> bool:
+    """Whether a cell below this one has changed a name that this one needs, or one of `also`."""
+    names = also | history.needs(history.runs[cell].uses, last_cell=cell)
+    return any(history.changed_in.get(name, 0) > cell for name in names)

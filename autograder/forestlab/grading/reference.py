@@ -26,16 +26,20 @@ ROOM_FOR_FLAGS, ROOM_FOR_A_MARK = 320, 40
 class Exported:
     """A results.json, as far as the export is sure to keep it."""
 
-    output: str
+    output: str  # the text above the rows
     rows: dict[str, str] = field(default_factory=dict)  # each row's text, by its name
 
     @property
     def grader(self) -> str:
-        return found[1] if (found := LINE.search(self.output)) else ""
+        """The digest of the autograder that gave this result, or an empty string."""
+        found = LINE.search(self.output)
+        return found[1] if found else ""
 
 
 @dataclass
 class Earlier:
+    """A result that Gradescope gave, as far as its reference line and its rows tell it."""
+
     status: Status
     flags: dict[Flag, str]
     marks: dict[str, Mark]  # what the answers earned, also where the section was wrong
@@ -54,17 +58,11 @@ class Reference:
         """Gives the line, or nothing for a zip of format 1 or 2, which has no secret."""
         if not self.autograder.secret:
             return ""
-        marks = (result.withheld or result.marks).values() if result.section else ()
-        unusual = {
-            mark.question: [mark.state, mark.source, mark.mistake, mark.score]
-            for mark in marks
-            if (mark.state, mark.source) != (State.CORRECT, Source.RECEIPT)
-        }
         fields = {
             "status": result.status,
             "section": result.section,
             "flags": result.flags,
-            "marks": unusual,
+            "marks": _unusual_marks(result),
         }
         room = ROOM_FOR_FLAGS + ROOM_FOR_A_MARK * len(self.autograder.questions)
         sealed = seal(fields, self.autograder.secret, self.subject, room)
@@ -96,6 +94,18 @@ class Reference:
         return earlier if earlier.status.is_final else None
 
 
+def _unusual_marks(result: Result) -> dict[str, list[Any]]:
+    """Gives what the answers earned, by question. To save room, right receipts are left out."""
+    if not result.section:  # nothing was judged
+        return {}
+    earned = result.withheld or result.marks
+    return {
+        mark.question: [mark.state, mark.source, mark.mistake, mark.score]
+        for mark in earned.values()
+        if (mark.state, mark.source) != (State.CORRECT, Source.RECEIPT)
+    }
+
+
 def _digest_of(upload: Path | Contents) -> bytes:
     """Digests what the files hold. Their names are left out, as an export may respell them."""
     try:
@@ -107,13 +117,14 @@ def _digest_of(upload: Path | Contents) -> bytes:
 
 
 def _read_format_2(word: str) -> dict[str, Any]:
-    """Such a zip only packed its fields, and wrote none for full marks with no flag."""
+    """Reads the fields that a zip of format 2 packed. It wrote none for full marks with no flag."""
     if word:
         return unpack("result", word)[0]
     return {"status": Status.GRADED, "flags": {}, "marks": {}}
 
 
 def _mark(blank: Mark, fields: dict[str, Any], exported: Exported) -> Mark:
+    """Fills in a blank mark from the line's fields, and from its row's text in the export."""
     usual = State.CORRECT, Source.RECEIPT, "", blank.points
     state, source, mistake, score = fields["marks"].get(blank.question, usual)
     return Mark(
@@ -121,7 +132,7 @@ def _mark(blank: Mark, fields: dict[str, Any], exported: Exported) -> Mark:
         blank.title,
         blank.points,
         State(state),
-        source and Source(source),
+        Source(source) if source else None,
         str(mistake),
         exported.rows.get(blank.heading, "").splitlines(),
         float(score),

@@ -1,13 +1,15 @@
-"""A result in words: as Gradescope's results.json, and as text."""
+"""Puts a result into words: as Gradescope's results.json, and as text."""
 
 import textwrap
 from dataclasses import asdict
 from typing import Any
 
 from ..checking.verdict import State
-from .results import Flag, Mark, Result, Status, Writing, printable
+from .results import Flag, Incident, Mark, Result, Status, Writing, printable
 
 SHOWN_INCIDENTS = 10
+OPEN_PART = "Open part (participation)"
+# What staff read for each flag. A flag's particulars go in the braces.
 FLAGS = {
     Flag.NOT_GRADED: "Not graded: {}.",
     Flag.GRADER_FAILED: "The grader failed on this upload.",
@@ -33,6 +35,7 @@ FLAGS = {
     Flag.CLEARED_SINCE: "Gradescope gave it 0, by the uploader's section. Mend the mark there.",
     Flag.NOT_RUN: "Gradescope has no final result, and this machine cannot confine its code.",
 }
+# What ends the overview of a result that is not final.
 CLOSING = {
     Status.UNFINISHED: "The grader was stopped before it finished. Tell the course staff.",
     Status.FAULT: "The grader itself failed. This is not your mistake: keep your notebook, and "
@@ -41,20 +44,31 @@ CLOSING = {
 
 
 def flag_lines(result: Result) -> list[str]:
+    """Gives a sentence for staff about each flag."""
     return [FLAGS[flag].format(particulars) for flag, particulars in result.flags.items()]
 
 
 def overview(result: Result) -> str:
-    """What the student reads above the questions."""
+    """Gives what the student reads above the questions."""
+    parts = [*result.messages, _incidents_text(result.incidents), CLOSING.get(result.status, "")]
+    return printable(_paragraphs(parts))
+
+
+def _incidents_text(incidents: list[Incident]) -> str:
+    """Lists the code that did not finish, or gives an empty string if all of it did."""
+    if not incidents:
+        return ""
     # Limits and crashes first: the student may never have seen those in class.
-    incidents = sorted(result.incidents, key=lambda incident: not incident.halted)
-    lines = [f"- {incident.problem}" for incident in incidents[:SHOWN_INCIDENTS]]
-    if more := len(incidents) - len(lines):
-        lines.append(f"- and {more} more")
-    if lines:
-        lines.insert(0, "Some code did not finish. That costs marks only where a question says so:")
-    parts = [*result.messages, "\n".join(lines), CLOSING.get(result.status, "")]
-    return printable("\n\n".join(filter(None, parts)))
+    in_order = sorted(incidents, key=lambda incident: not incident.halted)
+    lines = ["Some code did not finish. That costs marks only where a question says so:"]
+    lines += [f"- {incident.problem}" for incident in in_order[:SHOWN_INCIDENTS]]
+    if len(incidents) > SHOWN_INCIDENTS:
+        lines.append(f"- and {len(incidents) - SHOWN_INCIDENTS} more")
+    return "\n".join(lines)
+
+
+def _paragraphs(parts: list[str]) -> str:
+    return "\n\n".join(part for part in parts if part)
 
 
 def as_gradescope(result: Result, reference: str = "") -> dict[str, Any]:
@@ -69,7 +83,7 @@ def as_gradescope(result: Result, reference: str = "") -> dict[str, Any]:
     return {
         "score": result.score,
         "execution_time": round(result.seconds, 1),
-        "output": "\n\n".join(filter(None, [overview(result), reference])),
+        "output": _paragraphs([overview(result), reference]),
         "output_format": "text",
         "visibility": "visible",
         "stdout_visibility": "hidden",
@@ -90,24 +104,22 @@ def as_gradescope(result: Result, reference: str = "") -> dict[str, Any]:
 
 
 def as_text(result: Result) -> str:
-    """What the student would read on Gradescope."""
+    """Gives what the student would read on Gradescope, as plain text."""
     parts = [overview(result), *rows_as_text(result)]
     return "\n\n".join([*parts, f"Score: {result.score:g} of {result.possible:g}"])
 
 
 def rows_as_text(result: Result) -> list[str]:
-    """None where nothing was run, as the overview is then all that there is to say."""
+    """Gives a paragraph for each question and the open part, or none if nothing was run."""
+    if not result.section:
+        return []
     rows = [
         (f"{mark.heading}: {mark.score:g} of {mark.points:g}", _mark_text(mark))
         for mark in result.marks.values()
     ]
     if result.writing and result.writing.asked:
         rows.append((OPEN_PART, _writing_text(result.writing)))
-    texts = [printable(f"{head}\n{textwrap.indent(body, '    ')}") for head, body in rows]
-    return texts if result.section else []
-
-
-OPEN_PART = "Open part (participation)"
+    return [printable(f"{head}\n{textwrap.indent(body, '    ')}") for head, body in rows]
 
 
 def _mark_text(mark: Mark) -> str:
@@ -115,18 +127,24 @@ def _mark_text(mark: Mark) -> str:
 
 
 def _answers_text(writing: Writing) -> str:
-    return "\n".join(filter(None, (part for a in writing.answers for part in (a.prompt, a.text))))
+    """Gives each written answer below its prompt."""
+    lines = []
+    for answer in writing.answers:
+        lines += [answer.prompt, answer.text]
+    return "\n".join(line for line in lines if line)
 
 
 def _writing_text(writing: Writing) -> str:
+    """Gives the text of the open part's row."""
     state = "Answered" if writing.participation else "Not answered"
     parts = [f"{state}. Staff read this part, for participation.", _answers_text(writing)]
-    return "\n\n".join(
-        filter(None, [*parts, writing.members and f"Group members: {writing.members}"])
-    )
+    if writing.members:
+        parts.append(f"Group members: {writing.members}")
+    return _paragraphs(parts)
 
 
 def _question_row(mark: Mark) -> dict[str, Any]:
+    """Gives a question's row of results.json."""
     facts = {"question": mark.question, "state": mark.state, "mistake": mark.mistake}
     return {
         **_row(mark.heading, mark.state is State.CORRECT, _mark_text(mark)),
@@ -137,6 +155,7 @@ def _question_row(mark: Mark) -> dict[str, Any]:
 
 
 def _row(name: str, passed: bool, text: str) -> dict[str, Any]:
+    """Gives a row of results.json that has no score."""
     return {
         "name": name,
         "status": "passed" if passed else "failed",
@@ -147,6 +166,7 @@ def _row(name: str, passed: bool, text: str) -> dict[str, Any]:
 
 
 def _printable(value: Any) -> Any:
+    """Makes every string in a JSON value printable."""
     if isinstance(value, dict):
         return {printable(key): _printable(item) for key, item in value.items()}
     if isinstance(value, list):

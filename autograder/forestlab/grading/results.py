@@ -8,7 +8,7 @@ from ..checking.verdict import State
 
 
 class Status(StrEnum):
-    """The values stand in gradebooks."""
+    """How the grading of an upload ended. The values stand in gradebooks."""
 
     GRADED = "graded"
     UNFINISHED = "unfinished"
@@ -21,12 +21,12 @@ class Status(StrEnum):
 
     @property
     def is_final(self) -> bool:
-        """If not, the score is not the student's, and is neither kept nor exported."""
+        """Whether the score is the student's own. One that is not is neither kept nor exported."""
         return self not in (Status.UNFINISHED, Status.FAULT)
 
 
 class Flag(StrEnum):
-    """Why a person should look."""
+    """A reason for staff to look at an upload. `render.FLAGS` says what each one means."""
 
     NOT_GRADED = auto()
     GRADER_FAILED = auto()
@@ -61,12 +61,14 @@ class Source(StrEnum):
 
 @dataclass
 class Mark:
+    """What one question earned, and what the student is told about it."""
+
     question: str
     title: str
-    points: float
+    points: float  # that it is worth
     state: State = State.NOT_ATTEMPTED
     source: Source | None = None  # None until it has been judged
-    mistake: str = ""
+    mistake: str = ""  # the id of the mistake that was recognised, if any
     lines: list[str] = field(default_factory=list)  # for the student
     score: float = 0
     code: str = ""  # what was judged, for staff
@@ -82,11 +84,13 @@ class Incident:
 
     cell: int  # its position in the upload
     problem: str
-    halted: bool
+    halted: bool  # by a limit or a crash, and not by an error
 
 
 @dataclass(frozen=True)
 class Answer:
+    """What a group wrote under one prompt of the open part."""
+
     prompt: str
     text: str
 
@@ -97,14 +101,17 @@ class Writing:
 
     answers: list[Answer] = field(default_factory=list)
     members: str = ""
-    code: str = ""
-    participation: bool = False
+    code: str = ""  # the lines of their own in it
+    participation: bool = False  # whether they wrote enough to count
     asked: bool = True  # false where the notebook has a list of members, and no open part
 
 
 @dataclass
 class Result:
-    """It is whole at every moment, so that it can be written out while grading goes on."""
+    """The marks of one upload, with all that students and staff are told about it.
+
+    It is whole at every moment, so that it can be written out while grading goes on.
+    """
 
     marks: dict[str, Mark]
     status: Status = Status.UNFINISHED
@@ -129,6 +136,7 @@ class Result:
 
     @property
     def lost(self) -> list[str]:
+        """The questions that did not get full marks."""
         return [name for name, mark in self.marks.items() if mark.state is not State.CORRECT]
 
 
@@ -137,4 +145,5 @@ _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(co
 
 
 def printable(text: str) -> str:
+    """Replaces control characters, and those that cannot be encoded, in a student's text."""
     return text.encode(errors="replace").decode().translate(_CONTROLS)

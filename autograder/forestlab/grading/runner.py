@@ -1,8 +1,7 @@
-"""Runs an upload's receipts, then its cells. Right at any moment counts, and stays counted."""
+"""Runs an upload's receipts and then its cells in a worker, and judges the questions on them."""
 
-import base64
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -12,15 +11,22 @@ from ..checking.verdict import State, Verdict, examine
 from ..model.plain import encode
 from ..model.question import Question
 from ..model.variant import Variant
-from ..sandbox.operations import CELLS, RECEIPT
-from ..sandbox.session import OutOfTime, Remote, Session, Stopped
-from ..sandbox.steps import run_cell
+from ..sandbox import protocol
+from ..sandbox.protocol import CELLS, RECEIPT, Request, Scope
+from ..sandbox.session import OutOfTime, Remote, Session, WorkerStopped
+from ..sandbox.steps import Step, run_cell
 from . import policy
-from .document import Cell
+from .document import SavedCell
 from .upload import Contents
 
 
 class Runner:
+    """The judging of one upload. An answer that is right at any moment counts, and stays counted.
+
+    `on_verdict` is called with each verdict that replaces a question's last, and with the receipt
+    that it was reached on, if any. Cells are known by their positions in the document.
+    """
+
     def __init__(
         self,
         session: Session,
@@ -32,34 +38,41 @@ class Runner:
         self.variant = variant
         self.questions = {question.name: question for question in questions}
         self.on_verdict = on_verdict
-        self.verdicts: dict[str, Verdict] = {}
-        self.judged_on: dict[str, Receipt | None] = {}
-        self.failed_receipts: dict[str, Verdict] = {}
+        self.verdicts: dict[
+            str, Verdict
+        ] = {}  # the best so far; this and the next three by question
+        self.judged_on: dict[str, Receipt | None] = {}  # None stands for the cells
+        self.failed_receipts: dict[str, Verdict] = {}  # of receipts that earn less here
         self.mended: dict[str, list[str]] = {}  # names that a right answer had to be given back
         self.history = policy.History()
         self.out_of_time: OutOfTime | None = None
         self._not_waiting: set[int] = set()  # cells in which `grader.ready` says yes
-        self._journal_before: dict[int, list[list[Any]]] = {}  # each cell that was put off
-        self._gone_back_to: set[int] = set()
+        self._journal_before: dict[int, list[Request[Any]]] = {}  # each cell that was put off
+        self._gone_back_to: set[int] = set()  # put-off cells that have had their second chance
 
     def unsettled(self) -> list[str]:
-        return [q for q in self.questions if not (q in self.verdicts and self.verdicts[q].correct)]
+        """Gives the questions that have not been found right so far."""
+        right = {name for name, verdict in self.verdicts.items() if verdict.correct}
+        return [name for name in self.questions if name not in right]
 
     def run_receipts(self, receipts: dict[str, list[Receipt]]) -> None:
+        """Judges each question on its receipts, in order, until one of them is right."""
         for name in self.questions:
             for receipt in receipts.get(name, []):
                 if name in self.unsettled():
-                    self._try(receipt)
+                    self._judge_receipt(receipt)
 
-    def _try(self, receipt: Receipt) -> None:
-        name, request = receipt.question, ["rebuild", vars(receipt), self.variant.libraries]
+    def _judge_receipt(self, receipt: Receipt) -> None:
+        """Has the worker rebuild one receipt, and runs its question's cases against it."""
+        name, request = receipt.question, protocol.Rebuild(receipt, self.variant.libraries)
         try:
-            self.session.ask(*request)
-        except Stopped as cause:
+            self.session.ask(request)
+        except WorkerStopped as cause:
             self.failed_receipts[name] = Verdict(name, State.NOT_YET, f"it {cause}.", halted=True)
             return
         verdict = examine(self.questions[name], Env(Remote(self.session, RECEIPT), self.variant))
-        if not (verdict.correct or (receipt.partial and verdict.credit)):
+        earns_as_in_class = verdict.correct or (receipt.partial and verdict.credit)
+        if not earns_as_in_class:
             self.failed_receipts[name] = verdict
         if not verdict.correct:
             if verdict.credit:
@@ -72,19 +85,20 @@ class Runner:
         self._enter(verdict, receipt)
 
     def _enter(self, verdict: Verdict, receipt: Receipt | None) -> None:
+        """Records a verdict and passes it on, unless the question has a better one."""
         name = verdict.question
         if policy.replaces(verdict, self.verdicts.get(name)):
             self.verdicts[name], self.judged_on[name] = verdict, receipt
             self.on_verdict(verdict, receipt)
 
-    def run_cells(self, cells: list[Cell], beside: Contents) -> None:
-        """Only for as long as a question is unsettled."""
+    def run_cells(self, cells: list[SavedCell], beside: Contents) -> None:
+        """Runs the cells for as long as a question is unsettled, and leaves a verdict for each."""
         if not self.unsettled():
             return
         code = [at for at, cell in enumerate(cells) if cell.is_code and cell.source.strip()]
-        above = dict(zip(code[1:], code, strict=False))
+        above = dict(zip(code[1:], code, strict=False))  # the code cell above each
         try:
-            self._start_cells({name: base64.b64encode(b).decode() for name, b in beside.items()})
+            self._start_cells(beside)
             self._run_all(code, cells, above)
             while late := self._put_off_too_long():
                 self._go_back_to(late)
@@ -93,7 +107,7 @@ class Runner:
             self.out_of_time = cause
         self._judge_all()
 
-    def _run_all(self, code: list[int], cells: list[Cell], above: dict[int, int]) -> None:
+    def _run_all(self, code: list[int], cells: list[SavedCell], above: dict[int, int]) -> None:
         """Runs these cells in order, and then those that are worth running again."""
         while code:
             for at in code:
@@ -106,37 +120,39 @@ class Runner:
             self._not_waiting.update(code)
 
     def _wanted(self) -> set[str]:
+        """Gives the names of the unsettled questions' answers and results."""
         return {name for q in self.unsettled() for name in self.variant.own_names(q)}
 
     def _put_off_too_long(self) -> list[int]:
+        """Gives the put-off cells that must run in their place after all, and have not yet."""
         late = policy.to_run_in_place(self.history, self._wanted())
         return [at for at in late if at not in self._gone_back_to]
 
     def _go_back_to(self, late: list[int]) -> None:
-        """The next worker is brought up to the moment at which the first of these was put off."""
+        """Rewinds the session to the moment at which the first of these cells was put off."""
         self.session.discard()
         self.session.journal[:] = self._journal_before[late[0]]
         self._gone_back_to.update(late)
         self._not_waiting.update(late)
 
-    def _start_cells(self, files: dict[str, str]) -> None:
-        """If a worker that has run no receipt cannot start a shell, the fault is ours."""
+    def _start_cells(self, files: Contents) -> None:
+        """Starts the worker's shell, in a clean worker if a receipt's code has spoilt this one.
+
+        If a clean worker cannot start it either, the fault is ours, and the error is raised.
+        """
         try:
-            self.session.ask("start_cells", files, remember=True)
+            self.session.ask(protocol.StartCells(files), remember=True)
         except OutOfTime:
             raise
-        except Stopped:
+        except WorkerStopped:
             self.session.journal.clear()
-            self.session.ask("start_cells", files, remember=True)
+            self.session.ask(protocol.StartCells(files), remember=True)
 
-    def _run(self, at: int, cell: Cell, above: int | None) -> None:
-        journal, earlier = list(self.session.journal), self.history.runs.get(at)
+    def _run(self, at: int, cell: SavedCell, above: int | None) -> None:
+        """Runs one cell, and judges each question that it checks, or whose answer it sets."""
+        journal = list(self.session.journal)
+        steps = self._steps(at, cell)
         run = self.history.begin(at)
-        # Given cells that only demonstrate something wait the first time: few answers need one.
-        steps = run_cell(self.session, cell.label, cell.source, ready=at in self._not_waiting)
-        if earlier and earlier.problems and earlier.problems[-1].halted:
-            # It would only run into the same limit, so it stops short of that statement.
-            steps = chain(islice(steps, earlier.steps - 1), earlier.problems[-1:])
         for step in steps:
             self.history.note(at, step)
             for name in self.unsettled():
@@ -151,11 +167,22 @@ class Runner:
             if run.bound & set(self.variant.results[name] or self.variant.answers[name]):
                 self._judge(name)
 
+    def _steps(self, at: int, cell: SavedCell) -> Iterator[Step]:
+        """Gives the steps of a cell's next run, which happens as they are taken."""
+        # Given cells that only demonstrate something wait the first time: few answers need one.
+        steps = run_cell(self.session, cell.where, cell.source, ready=at in self._not_waiting)
+        earlier = self.history.runs.get(at)
+        if earlier and earlier.problems and earlier.problems[-1].halted:
+            # It would only run into the same limit, so it stops short of that statement.
+            return chain(islice(steps, earlier.steps - 1), earlier.problems[-1:])
+        return steps
+
     def _judge_all(self) -> None:
         for name in self.unsettled():
             self._judge(name)
 
     def _judge(self, name: str) -> None:
+        """Judges a question on the cells' variables as they are now, if anything has changed."""
         last = self.verdicts.get(name)
         if (last and self.out_of_time) or not policy.is_due(name, last, self.history):
             return
@@ -163,34 +190,40 @@ class Runner:
         if verdict.state is State.NOT_YET and not verdict.halted:
             verdict = self._with_names_mended(verdict)
         if verdict.correct:
-            self._keep(
-                CELLS, [used for used in verdict.uses if used not in self.mended.get(name, ())]
-            )
+            mended = self.mended.get(name, [])
+            self._keep(CELLS, [used for used in verdict.uses if used not in mended])
         self.history.judged_at[name] = self.history.time
         self._enter(verdict, None)
 
     def _examine(self, name: str) -> Verdict:
+        """Runs a question's cases against the cells' variables."""
         env = Env(Remote(self.session, CELLS), self.variant)
         verdict = examine(self.questions[name], env)
         if verdict.correct and env.stale:
-            self._tell("supply", {result: encode(env.results[result]) for result in env.stale})
+            # The given lines that set these results are gone, and later answers may read them.
+            results = {result: encode(env.results[result]) for result in env.stale}
+            self._tell(protocol.Supply(results))
         return verdict
 
     def _with_names_mended(self, verdict: Verdict) -> Verdict:
-        """A second chance, if a scratch cell has taken a name that this answer relies on."""
+        """Gives a failed answer a second chance, if another cell took a name that it relies on."""
         name = verdict.question
         used = sorted(set(verdict.uses) - self.variant.own_names(name))
-        with contextlib.suppress(Stopped):
-            reply = self.session.ask("mend", used)
-            if mended := [taken for taken in used if isinstance(reply, list) and taken in reply]:
-                if (second := self._examine(name)).correct:
-                    verdict, self.mended[name] = second, mended
-                self.session.ask("unmend")
+        with contextlib.suppress(WorkerStopped):
+            mended = self.session.ask(protocol.Mend(used))
+            if mended:
+                second = self._examine(name)
+                if second.correct:
+                    verdict = second
+                    self.mended[name] = mended
+                self.session.ask(protocol.Unmend())
         return verdict
 
-    def _keep(self, place: str, names: tuple[str, ...] | list[str]) -> None:
-        self._tell("keep", place, [name for name in names if name not in self.variant.data])
+    def _keep(self, scope: Scope, names: Iterable[str]) -> None:
+        """Has the worker remember what these names mean now, but for the section's variables."""
+        self._tell(protocol.Keep(scope, [name for name in names if name not in self.variant.data]))
 
-    def _tell(self, *request: object) -> None:
-        with contextlib.suppress(Stopped):
-            self.session.ask(*request, remember=True)
+    def _tell(self, command: protocol.Command) -> None:
+        """Sends a command that only helps later answers, so that its failure costs nothing."""
+        with contextlib.suppress(WorkerStopped):
+            self.session.ask(command, remember=True)

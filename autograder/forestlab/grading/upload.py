@@ -1,4 +1,4 @@
-"""The files of an upload, read once and within the limits. The judge unpacks nothing to disk."""
+"""Reads the files of an upload, once and within the limits. Nothing is unpacked to disk."""
 
 import contextlib
 import io
@@ -15,9 +15,10 @@ from .results import Flag, Status
 
 MAX_BYTES = 100 * MB  # after unpacking, outputs included
 MAX_FILES = 200
+# What systems and editors leave in a folder.
 LITTER = {"__macosx", "__pycache__", ".git", ".venv", "venv", ".ds_store", "thumbs.db"}
 LITTER |= {"desktop.ini", ".otter_log", ".vscode", ".idea", ".virtual_documents"}
-ZIP_DEPTH = 3
+ZIP_DEPTH = 3  # of zips within zips
 PLAIN_COMPRESSION = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # others cannot be read in pieces
 HEAD = 50_000  # bytes of a file, in which a notebook or its script shows what it is
 NOTEBOOK_SIGNS = re.compile(
@@ -30,7 +31,7 @@ Contents = dict[str, bytes]  # by each file's path in the upload
 
 @dataclass(frozen=True)
 class File:
-    """One that has not been read yet."""
+    """A file of an upload that has not been read yet, on disk or in a class's download."""
 
     size: int
     open: Callable[[], IO[bytes]]
@@ -49,10 +50,12 @@ class Rejected(Exception):
 
 
 def read_upload(upload: Path | Mapping[str, File]) -> Contents:
-    """From a file, a folder or a zip, or from a part of a class's download. Raises Rejected."""
+    """Reads a file, a folder, a zip, or a part of a class's download. Raises Rejected."""
     reader, files = _Reader(), []
-    for name, file in _walk(upload) if isinstance(upload, Path) else sorted(upload.items()):
-        _must_stay_inside(name, ".." in name.split("/"))
+    listed = _walk(upload) if isinstance(upload, Path) else sorted(upload.items())
+    for name, file in listed:
+        if ".." in name.split("/"):
+            raise _leaves_its_folder(name)
         reader.spend(file.size)
         try:
             with file.open() as stream:
@@ -61,16 +64,18 @@ def read_upload(upload: Path | Mapping[str, File]) -> Contents:
             problem = f"{name} is damaged or locked in the copy that the course staff hold."
             raise Rejected(Status.UNREADABLE, f"{problem} Tell them.") from None
         files.append((name, content))
-    reader.add(files, 0)
+    reader.add(files, depth=0)
     return reader.contents
 
 
 def is_litter(name: str) -> bool:
+    """Whether a path is, or is inside, something that a system or an editor left behind."""
     parts = PurePosixPath(name.casefold()).parts
     return any(part in LITTER or part.startswith("._") for part in parts)
 
 
 def _walk(path: Path) -> Iterator[tuple[str, File]]:
+    """Yields a single file, or each file under a folder, with its path in the upload."""
     if not path.is_dir():
         yield path.name, File.on_disk(path)
     for root, folders, names in os.walk(path):
@@ -82,10 +87,9 @@ def _walk(path: Path) -> Iterator[tuple[str, File]]:
                 yield file.relative_to(path).as_posix(), File.on_disk(file)
 
 
-def _must_stay_inside(name: str, leaves: bool) -> None:
-    if leaves:
-        problem = f"The upload has a path that leaves its folder: {name[:80]}."
-        raise Rejected(Status.REFUSED, f"{problem} {SEND_ONE}")
+def _leaves_its_folder(name: str) -> Rejected:
+    problem = f"The upload has a path that leaves its folder: {name[:80]}."
+    return Rejected(Status.REFUSED, f"{problem} {SEND_ONE}")
 
 
 def _is_zip(content: bytes) -> bool:
@@ -93,16 +97,19 @@ def _is_zip(content: bytes) -> bool:
 
 
 def _is_named(path: str, suffix: str) -> bool:
-    """Browsers add suffixes of their own, as in `x.ipynb.txt`."""
+    """Whether a path has this suffix, even before one that a browser added, as in `x.ipynb.txt`."""
     return suffix in PureWindowsPath(path.casefold()).suffixes
 
 
 def _may_be_work(name: str, content: bytes) -> bool:
+    """Whether a file looks like a notebook or a script, by its name or by its start."""
     by_name = _is_named(name, ".ipynb") or _is_named(name, ".py")
     return by_name or bool(NOTEBOOK_SIGNS.search(content, 0, HEAD))
 
 
 class _Reader:
+    """Gathers one upload's files, and counts them and their bytes against the limits."""
+
     def __init__(self) -> None:
         self.contents: Contents = {}
         self.count = 0
@@ -110,6 +117,7 @@ class _Reader:
         self.room_to_peek = ZIP_DEPTH * MAX_BYTES
 
     def spend(self, size: int) -> None:
+        """Counts one more file of this size, and raises Rejected if that passes a limit."""
         self.count += 1
         self.size += size
         if self.count > MAX_FILES:
@@ -126,8 +134,8 @@ class _Reader:
         """Adds the files of the upload, or of one zip in it, and opens the zips that hold work."""
         zips = [content for _, content in files if _is_zip(content) and depth < ZIP_DEPTH]
         to_open = [content for content in zips if self.holds_notebook(content, depth)]
-        loose = (file for file in files if not _is_zip(file[1]))
-        if not to_open and not any(_may_be_work(*file) for file in loose):
+        loose = [(name, content) for name, content in files if not _is_zip(content)]
+        if not to_open and not any(_may_be_work(name, content) for name, content in loose):
             to_open = zips  # what they hold shows best what went wrong
         for name, content in files:
             name = name.encode(errors="replace").decode()
@@ -137,6 +145,7 @@ class _Reader:
                 self.contents[name] = content
 
     def add_members(self, name: str, content: bytes, depth: int) -> None:
+        """Adds the files in a zip, under the zip's name. A damaged zip is added as it is."""
         if not depth:
             self.size -= len(content)  # its members count instead
         try:
@@ -149,7 +158,7 @@ class _Reader:
         self.add([(f"{name}/{member}", inner) for member, inner in members], depth + 1)
 
     def holds_notebook(self, content: bytes, depth: int) -> bool:
-        """Tells the upload's own zip from a data file that is one too, such as an .xlsx."""
+        """Whether a zip holds a notebook, and so is no data file such as an .xlsx."""
         # zipfile has a different error for each kind of damage
         with contextlib.suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = [one for one in archive.infolist() if not is_litter(one.filename)]
@@ -168,18 +177,20 @@ class _Reader:
         return False
 
     def peek(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -> bytes:
-        """The start of a member. It counts toward no limit, but the looking has a bound."""
+        """Gives the start of a member. It counts toward no limit, but the looking has a bound."""
         with archive.open(member) as stream:
             content = stream.read(min(size, self.room_to_peek))
         self.room_to_peek -= len(content)
         return content
 
     def unzip(self, content: bytes) -> list[tuple[str, bytes]]:
+        """Gives the path and the bytes of each file in a zip, but for litter. Raises Rejected."""
         members = []
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for member in archive.infolist():
                 place = PureWindowsPath(member.filename)  # reads either kind of slash
-                _must_stay_inside(member.filename, bool(place.anchor) or ".." in place.parts)
+                if place.anchor or ".." in place.parts:
+                    raise _leaves_its_folder(member.filename)
                 if member.is_dir() or is_litter(place.as_posix()):
                     continue
                 if member.compress_type not in PLAIN_COMPRESSION:

@@ -1,4 +1,4 @@
-"""What honest code takes for granted in class, and confinement would deny: /tmp, copies, pools.
+"""Provides what honest code has in class and confinement would deny: /tmp, copies and pools.
 
 None of this protects anything. Code that goes round it meets the kernel's rules.
 """
@@ -19,12 +19,15 @@ from typing import Any
 TEMPORARY = ("/tmp/", "/var/tmp/")
 COLAB_HOME = "/content/"
 
-_stat = os.stat
+_stat = os.stat  # as it is before `redirect_files`
 _private: dict[str, str] = {}  # each shared folder's stand-in, once this worker has a home
 
 
 def redirect_files() -> None:
-    """Before any library is imported, as some keep the functions that they find."""
+    """Wraps Python's file functions, so that /tmp and /content can lead somewhere private.
+
+    Call it before the activity's libraries are imported, as some keep the functions that they find.
+    """
     builtins.open = io.open = _redirected(io.open, 1)
     for name in ("open", "stat", "lstat", "mkdir", "rmdir", "remove", "unlink", "chdir", "listdir"):
         setattr(os, name, _redirected(getattr(os, name), 1))
@@ -32,6 +35,7 @@ def redirect_files() -> None:
 
 
 def settle_in(home: Path, temporary: Path) -> None:
+    """Points the shared folders at this worker's own, and makes copies and pools work in it."""
     _private.update({**dict.fromkeys(TEMPORARY, f"{temporary}/"), COLAB_HOME: f"{home}/"})
     # No file's mode can be set, and `shutil.copy` would try. IPython's own start calls it.
     shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
@@ -45,6 +49,8 @@ def settle_in(home: Path, temporary: Path) -> None:
 
 
 def _redirected(function: Callable[..., Any], paths: int) -> Any:
+    """Wraps a function, so that its first `paths` arguments pass through `_own_path`."""
+
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         return function(*map(_own_path, args[:paths]), *args[paths:], **kwargs)
@@ -53,14 +59,22 @@ def _redirected(function: Callable[..., Any], paths: int) -> Any:
 
 
 def _own_path(path: Any) -> Any:
-    """A folder that really is in /tmp stays what it is: it may hold Python, or be private."""
+    """Gives the private stand-in for a path in a shared folder, and any other path unchanged."""
     text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-    for shared, private in _private.items() if isinstance(text, str) else ():
-        assert isinstance(text, str)
+    if not isinstance(text, str):  # bytes, or a file descriptor
+        return path
+    for shared, private in _private.items():
         if f"{text}/".startswith(shared):
             rest = text[len(shared) :]
-            try:
-                _stat(f"{shared}{rest.partition('/')[0]}/")
-            except OSError:
+            # A folder that really is there stays what it is: it may hold Python, or be private.
+            if not _is_real_folder(shared + rest.partition("/")[0]):
                 return private + rest
     return path
+
+
+def _is_real_folder(path: str) -> bool:
+    try:
+        _stat(f"{path}/")
+    except OSError:
+        return False
+    return True

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from . import syscalls
 
-# The policies.
+# The policies, which say what a worker must achieve before it runs any code.
 UNCONFINED = "unconfined"  # only for code that the user trusts
 LANDLOCK = "landlock"  # an instructor's machine: file rules are required
 OTHER_USER = "other user"  # Gradescope: an unprivileged user is required
 
 NOBODY = 65534
 PR_SET_KEEPCAPS, PR_SET_NO_NEW_PRIVS = 8, 38
-DAC_OVERRIDE, DAC_READ_SEARCH = 1 << 1, 1 << 2
+CAPABILITY_VERSION_3 = 0x20080522
+DAC_OVERRIDE, DAC_READ_SEARCH = 1 << 1, 1 << 2  # capabilities that pass over a file's permissions
+# What libraries read outside their own folders.
 SYSTEM_FILES = [
     "/proc/self",  # threadpoolctl reads its maps
     "/proc/cpuinfo",
@@ -34,7 +36,7 @@ SYSTEM_FILES = [
 
 
 def landlock_version() -> int:
-    """0 where there is no Landlock."""
+    """Gives the version of the kernel's Landlock, or 0 where there is none."""
     if sys.platform != "linux":
         return 0
     from py_landlock import LandlockError, get_abi_version
@@ -46,15 +48,23 @@ def landlock_version() -> int:
 
 
 def gaps() -> list[str]:
-    """What this machine cannot stop, given that it has Landlock's file rules."""
+    """Lists what this machine cannot stop, given that it has Landlock's file rules."""
     if syscalls.available():
         return []
     version = landlock_version()
     missing = ["starting processes", "UDP and Unix sockets", "changes to file permissions"]
-    return missing + ["TCP connections"] * (version < 4) + ["signals"] * (version < 6)
+    if version < 4:
+        missing.append("TCP connections")
+    if version < 6:
+        missing.append("signals")
+    return missing
 
 
 def confine(policy: str, scratch: Path) -> None:
+    """Confines this process for good, leaving it only `scratch` to write in.
+
+    It uses all that the machine offers, and raises RuntimeError if the policy requires more.
+    """
     if policy == UNCONFINED:
         return
     has_landlock, has_seccomp = landlock_version() > 0, syscalls.available()
@@ -72,6 +82,7 @@ def confine(policy: str, scratch: Path) -> None:
 
 
 def _restrict_files(scratch: Path) -> None:
+    """Has Landlock deny every file but the libraries, a few of the system's, and `scratch`."""
     from py_landlock import AccessFs, Landlock
 
     rules = Landlock(strict=False)  # older kernels have file rules only
@@ -89,6 +100,7 @@ def _restrict_files(scratch: Path) -> None:
 
 
 def _package_folders() -> set[Path]:
+    """Finds the folders that hold the standard library and the installed packages."""
     folders = {*site.getsitepackages(), site.getusersitepackages()}
     folders |= {sysconfig.get_path("stdlib"), os.path.dirname(os.__file__)}
     folders.add(str(Path(str(sys.modules["numpy"].__file__)).parents[1]))
@@ -96,7 +108,10 @@ def _package_folders() -> set[Path]:
 
 
 def _libraries(packages: set[Path]) -> Iterator[Path]:
-    """Python, its packages and the shared libraries; never a copy of forestlab's activities."""
+    """Yields the paths of Python's packages and the shared libraries, but none of forestlab's.
+
+    An installed forestlab holds the activities, with their solutions.
+    """
     for folder in packages:
         for entry in folder.iterdir():
             if not entry.name.casefold().startswith(("forestlab", "site-pack", "dist-pack")):
@@ -114,10 +129,13 @@ def _leave_root(scratch: Path, keep_reading: bool) -> None:
     capability that passes over read permissions is kept.
     """
     libc = ctypes.CDLL(None, use_errno=True)
-    header = (ctypes.c_uint32 * 2)(0x20080522, 0)
-    held = (ctypes.c_uint32 * 6)()
+    header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)  # 0 stands for this process
+    held = (ctypes.c_uint32 * 6)()  # the effective, permitted and inheritable sets, in two halves
     libc.capget(header, held)
-    reading = (held[1] & DAC_READ_SEARCH or held[1] & DAC_OVERRIDE) if keep_reading else 0
+    permitted = held[1]
+    reading = 0
+    if keep_reading:
+        reading = permitted & DAC_READ_SEARCH or permitted & DAC_OVERRIDE
     libc.prctl(PR_SET_KEEPCAPS, 1, 0, 0, 0)
     try:
         os.setgroups([])

@@ -20,19 +20,24 @@ from . import confine
 
 @dataclass(frozen=True)
 class Process:
+    """A running worker, as the pipes to and from it and the means to end it."""
+
     requests: IO[bytes]
     replies: IO[bytes]
     stop: Callable[[], int]  # kills it, and gives its exit status
 
 
 class Launcher:
+    """Starts each worker as a new Python process."""
+
     def __init__(self, policy: str, font_cache: str = "", python: str = sys.executable) -> None:
-        self.policy = policy
+        self.policy = policy  # one of those in confine.py
         self.python = python
-        self.font_cache = font_cache
+        self.font_cache = font_cache  # a folder with matplotlib's, to save each worker making one
 
     def start(self, preload: list[str]) -> Process:
-        child = _python(
+        """Starts a worker that imports the `preload` modules and then waits for its set-up."""
+        child = _start_python(
             self.python, "worker", preload, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
 
@@ -47,16 +52,18 @@ class Launcher:
         return Process(child.stdin, child.stdout, stop)
 
     def close(self) -> None:
-        pass
+        """Frees what the launcher itself holds, which for this kind is nothing."""
 
 
 class ForkingLauncher(Launcher):
+    """Has a nursery (see nursery.py) fork each worker. Several threads may share one."""
+
     def __init__(self, policy: str, python: str = sys.executable) -> None:
         super().__init__(policy, python=python)
         self.lock = threading.Lock()
         self.channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self.nursery = _python(
+            self.nursery = _start_python(
                 python,
                 "nursery",
                 [str(theirs.fileno())],
@@ -65,22 +72,24 @@ class ForkingLauncher(Launcher):
                 stdout=subprocess.DEVNULL,
             )
 
-    def _ask(self, verb: str, detail: Any, pipes: list[int]) -> int:
+    def _ask(self, message: dict[str, Any], pipes: list[int]) -> int:
+        """Sends the nursery a message, and gives the process id or exit status that it answers."""
         with self.lock:
-            socket.send_fds(self.channel, [json.dumps([verb, detail]).encode()], pipes)
+            socket.send_fds(self.channel, [json.dumps(message).encode()], pipes)
             return int(self.channel.recv(64))
 
     def start(self, preload: list[str]) -> Process:
-        (their_in, requests), (replies, their_out) = os.pipe(), os.pipe()
+        their_in, requests = os.pipe()
+        replies, their_out = os.pipe()
         try:
-            child = self._ask("start", preload, [their_in, their_out])
+            child = self._ask({"start": preload}, [their_in, their_out])
         finally:
             os.close(their_in)
             os.close(their_out)
         return Process(
             os.fdopen(requests, "wb"),
             os.fdopen(replies, "rb"),
-            lambda: self._ask("stop", child, []),
+            lambda: self._ask({"stop": child}, []),
         )
 
     def close(self) -> None:
@@ -90,14 +99,17 @@ class ForkingLauncher(Launcher):
 
 
 def cores() -> int:
-    """How many workers to run at once. Each may take over half a gigabyte."""
+    """Gives how many workers to run at once. Each may take over half a gigabyte."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, 8)
 
 
 @contextlib.contextmanager
 def launcher(confined: bool = True, many: bool = False) -> Iterator[Launcher]:
-    """`many` says that enough workers are coming to repay a nursery."""
+    """Gives a launcher for this machine, or raises UserError if it cannot confine as asked.
+
+    `many` says that enough workers are coming to repay a nursery.
+    """
     if confined and not confine.landlock_version():
         raise UserError(
             "This machine cannot confine a student's code: that takes Linux 5.13 or later, with "
@@ -113,8 +125,10 @@ def launcher(confined: bool = True, many: bool = False) -> Iterator[Launcher]:
         made.close()
 
 
-def _python(python: str, module: str, args: list[str], **options: Any) -> "subprocess.Popen[bytes]":
-    """A new interpreter, with none of the user's environment and out of reach of their Ctrl-C."""
+def _start_python(
+    python: str, module: str, args: list[str], **options: Any
+) -> "subprocess.Popen[bytes]":
+    """Runs a module of this package, without the user's environment or their Ctrl-C."""
     environment = {
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "PYTHONUSERBASE": site.getuserbase(),

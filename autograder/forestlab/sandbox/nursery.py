@@ -1,4 +1,7 @@
-"""Imports the libraries once and forks a worker on request. It sees no key and no upload."""
+"""A process that imports the libraries once, and forks a worker whenever the judge wants one.
+
+It sees no key and no upload, so no worker can find one in the memory that it inherits.
+"""
 
 import contextlib
 import json
@@ -12,6 +15,7 @@ from . import comforts, worker
 
 
 def main(channel: socket.socket) -> None:
+    """Starts and stops workers for a `ForkingLauncher`, and kills the rest when it hangs up."""
     children: set[int] = set()
     preloaded: list[str] | None = None
     with contextlib.suppress(ConnectionError):
@@ -19,22 +23,25 @@ def main(channel: socket.socket) -> None:
             message, pipes, _, _ = socket.recv_fds(channel, 65536, 2)
             if not message:
                 break
-            verb, detail = json.loads(message)
-            if verb == "stop":
-                children.remove(detail)
-                answer = _stop(detail)
-            else:
-                if detail != preloaded:
-                    preloaded = detail
-                    worker.preload([*detail, "IPython.core.interactiveshell"])
-                children.add(answer := _fork(channel, pipes))
-            channel.send(json.dumps(answer).encode())
+            match json.loads(message):
+                case {"start": modules}:
+                    if modules != preloaded:
+                        worker.preload([*modules, "IPython.core.interactiveshell"])
+                        preloaded = modules
+                    child = _fork(channel, pipes)
+                    children.add(child)
+                    channel.send(str(child).encode())
+                case {"stop": child}:
+                    children.remove(child)
+                    channel.send(str(_stop(child)).encode())
     for child in children:
         _stop(child)
 
 
 def _fork(channel: socket.socket, pipes: list[int]) -> int:
-    if child := os.fork():
+    """Forks a worker whose standard input and output are these pipes, and gives its process id."""
+    child = os.fork()
+    if child:
         for pipe in pipes:
             os.close(pipe)
         return child
@@ -52,6 +59,7 @@ def _fork(channel: socket.socket, pipes: list[int]) -> int:
 
 
 def _stop(child: int) -> int:
+    """Kills a worker and its process group, and gives its exit status."""
     for kill in (os.kill, os.killpg):  # it may not have made its own group yet
         with contextlib.suppress(ProcessLookupError):
             kill(child, signal.SIGKILL)

@@ -1,6 +1,5 @@
-"""What the judge can ask of a worker. The worker holds a receipt's names, and the cells' names."""
+"""Carries out the judge's requests inside a worker. protocol.py says what each request means."""
 
-import base64
 import builtins
 import contextlib
 import os
@@ -13,87 +12,106 @@ from ..checking import settings
 from ..checking.receipts import Rebuilt, Receipt
 from ..checking.workspace import Workspace
 from ..model.plain import decode
+from . import protocol
+from .protocol import CELLS, RECEIPT, Request, Scope, StatementRan
 from .shell import Shell
 
-RECEIPT, CELLS = "receipt", "cells"
 _ABSENT = object()
 
 
 class Operations:
+    """A worker's state: the variables of one receipt, and those of the notebook's cells."""
+
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
         self._receipt = Workspace({}, {})
         self._settings: settings.Settings = {}  # the receipt's, which the cells must not inherit
-        self._kept: dict[str, Any] = {}
-        self._displaced: dict[str, Any] = {}
+        self._kept: dict[str, Any] = {}  # what each name meant when it was kept
+        self._displaced: dict[str, Any] = {}  # what each mended name held before
+
+    def perform(self, request: Request[Any]) -> Any:
+        """Does what the request asks, and gives its answer, if it has one."""
+        match request:
+            case protocol.Look(scope, name):
+                return self._workspace(scope).look(name)
+            case protocol.Call(scope, name, args, kwargs):
+                with settings.applied(self._settings if scope is RECEIPT else {}):
+                    return self._workspace(scope).call(name, args, kwargs)
+            case protocol.Changed(scope, names):
+                return self._workspace(scope).changed(names)
+            case protocol.Edited(scope, name, args, given):
+                return self._workspace(scope).edited(name, args, given)
+            case protocol.ParseCell(where, source, ready):
+                return self._shell.parse(where, source, ready)
+            case protocol.RunStatement(index):
+                return self._run_statement(index)
+            case protocol.Mend(names):
+                return self._mend(names)
+            case protocol.Unmend():
+                self._unmend()
+            case protocol.Rebuild(receipt, libraries):
+                self._rebuild(receipt, libraries)
+            case protocol.StartCells(files):
+                self._start_cells(files)
+            case protocol.Supply(values):
+                for name, value in values.items():
+                    self._shell.namespace.setdefault(name, decode(value))
+            case protocol.Keep(scope, names):
+                self._keep(scope, names)
+            case _:
+                raise NotImplementedError(request)
+        return None
 
     @cached_property
     def _shell(self) -> Shell:
+        """The shell for the cells. It starts on first use, as receipts often settle everything."""
         return Shell(self._data)
 
-    def _workspace(self, place: str) -> Workspace:
-        return self._receipt if place == RECEIPT else self._shell.workspace
+    def _workspace(self, scope: Scope) -> Workspace:
+        return self._receipt if scope is RECEIPT else self._shell.workspace
 
-    def rebuild(self, fields: dict[str, Any], libraries: list[str]) -> None:
-        receipt = Receipt(**fields)
+    def _rebuild(self, receipt: Receipt, libraries: list[str]) -> None:
         self._settings = receipt.settings
         with settings.applied(self._settings):
             self._receipt = Workspace(Rebuilt(receipt, self._data, libraries).namespace, {})
 
-    def start_cells(self, beside: dict[str, str]) -> None:
-        """Files are written here, under confinement, and only now can anything import them."""
+    def _start_cells(self, files: dict[str, bytes]) -> None:
+        """Starts the shell, and then writes the upload's other files where cells can import them.
+
+        In that order, no file of the student's can take the place of a module that IPython needs.
+        """
         self._workspace(CELLS)
-        for name, content in beside.items():
+        for name, content in files.items():
             with contextlib.suppress(OSError, ValueError):
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_bytes(base64.b64decode(content))
+                Path(name).write_bytes(content)
         sys.path += [os.getcwd(), ""]
 
-    def open(self, label: str, source: str, ready: bool) -> dict[str, Any]:
-        return self._shell.open(label, source, ready)
+    def _run_statement(self, index: int) -> StatementRan:
+        """Runs a statement. What it imports is kept, in case a later cell reuses the name."""
+        ran = self._shell.run(index)
+        if self._shell.is_import(index):
+            self._keep(CELLS, ran.bound)
+        return ran
 
-    def step(self, index: int) -> dict[str, Any]:
-        reply = self._shell.step(index)
-        if reply.pop("imports"):
-            self.keep(CELLS, reply["bound"])
-        return reply
-
-    def look(self, place: str, name: str) -> Any:
-        return self._workspace(place).look(name)
-
-    def call(self, place: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
-        with settings.applied(self._settings if place == RECEIPT else {}):
-            return self._workspace(place).call(name, args, kwargs)
-
-    def changed(self, place: str, names: list[str]) -> Any:
-        return self._workspace(place).changed(names)
-
-    def edited(self, place: str, name: str, args: list[Any], given: list[str]) -> Any:
-        return self._workspace(place).edited(name, args, given)
-
-    def supply(self, values: dict[str, Any]) -> None:
-        """Results whose given line is gone, for the later answers that read them."""
-        for name, value in values.items():
-            self._shell.namespace.setdefault(name, decode(value))
-
-    def keep(self, place: str, names: list[str]) -> None:
-        """Remembers what these names mean now, in case a cell reuses one or no longer sets it."""
-        namespace = self._workspace(place).namespace
+    def _keep(self, scope: Scope, names: list[str]) -> None:
+        namespace = self._workspace(scope).namespace
         self._kept |= {name: namespace[name] for name in names if name in namespace}
 
-    def mend(self, names: list[str]) -> list[str]:
-        """Gives those names and shadowed builtins their meaning back, until `unmend`."""
+    def _mend(self, names: list[str]) -> list[str]:
         namespace = self._shell.namespace
         for name in names:
             builtin = vars(builtins).get(name, _ABSENT)
             meant = self._kept.get(name, builtin)
             if meant is not _ABSENT and namespace.get(name, builtin) is not meant:
-                self._displaced[name], namespace[name] = namespace.get(name, _ABSENT), meant
+                self._displaced[name] = namespace.get(name, _ABSENT)
+                namespace[name] = meant
         return list(self._displaced)
 
-    def unmend(self) -> None:
+    def _unmend(self) -> None:
         while self._displaced:
             name, value = self._displaced.popitem()
-            self._shell.namespace[name] = value
             if value is _ABSENT:
-                del self._shell.namespace[name]
+                self._shell.namespace.pop(name, None)
+            else:
+                self._shell.namespace[name] = value

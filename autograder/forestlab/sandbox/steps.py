@@ -1,72 +1,64 @@
-"""Takes a worker through one cell, believing nothing about the form of its replies."""
+"""Has a worker run one cell, a statement at a time, and tells the judge what each one did."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-from .session import OutOfTime, Session, Stopped
+from .protocol import ParseCell, RunStatement
+from .session import OutOfTime, Session, WorkerStopped
 
 
 @dataclass(frozen=True)
 class Step:
-    """What one statement did. A cell's first step is the reading of it."""
+    """One event in a cell's run: its parsing, which comes first, or the run of one statement."""
 
+    # Parsing gives these.
     binds: list[str] = field(default_factory=list)  # names that the cell's text would set
-    reads: list[str] = field(default_factory=list)
+    reads: list[str] = field(default_factory=list)  # names that it would read
     uses: list[str] = field(default_factory=list)  # `reads`, and what its functions would read
-    bound: list[str] = field(default_factory=list)  # names that the statement did set
+    # A statement gives these.
+    bound: list[str] = field(default_factory=list)  # names that it did set
     spoilt: list[str] = field(default_factory=list)  # that it deleted, or may have changed in place
-    checked: list[str] = field(default_factory=list)
-    waited: bool = False  # `grader.ready` told it to
-    problem: str = ""
+    checked: list[str] = field(default_factory=list)  # the questions given to `grader.check`
+    waited: bool = False  # `grader.ready` told it to wait
     undefined: str = ""  # the name in a NameError
-    halted: bool = False
+    # Either can give these.
+    problem: str = ""  # what went wrong, in words for the student
+    halted: bool = False  # a limit or a crash ended the worker
 
 
-def run_cell(session: Session, label: str, source: str, ready: bool = False) -> Iterator[Step]:
-    """Stops at an error as a kernel would, unless the grader's surroundings may be to blame."""
-    place, spent = label, 0.0
+def run_cell(session: Session, where: str, source: str, ready: bool = False) -> Iterator[Step]:
+    """Runs a cell as its steps are taken from the iterator. Raises OutOfTime.
+
+    It stops at an error as a kernel would, unless the grader's surroundings may be to blame.
+    `where` is what messages call the cell, and `ready` is what `grader.ready` says in it.
+    """
+    position, spent = where, 0.0
     try:
-        opened = _fields(session.ask("open", label, source, ready, remember=True))
-        yield _step(opened)
+        parsed = session.ask(ParseCell(where, source, ready), remember=True)
+        yield Step(binds=parsed.binds, reads=parsed.reads, uses=parsed.uses, problem=parsed.error)
         lines = source.split("\n")
-        for index, line in enumerate(_items(opened.get("lines"), int)):
-            code = lines[line - 1].strip()[:120] if 0 < line <= len(lines) else ""
-            place = f"{label}, line {line}: `{code}`"
+        for index, number in enumerate(parsed.lines):
+            position = f"{where}, line {number}: `{_quoted(lines, number)}`"
             session.revive()  # a replay is not this cell's time
-            before = session.cpu
-            reply = _fields(session.ask("step", index, spent=spent, remember=True))
-            spent += session.cpu - before
-            yield _step(reply)
-            if reply.get("error") and not reply.get("go on"):
+            cpu_before = session.cpu
+            ran = session.ask(RunStatement(index), spent=spent, remember=True)
+            spent += session.cpu - cpu_before
+            yield Step(
+                bound=ran.bound,
+                spoilt=ran.spoilt,
+                checked=ran.checked,
+                waited=ran.waited,
+                undefined=ran.undefined,
+                problem=ran.error,
+            )
+            if ran.error and not ran.excused:
                 return
     except OutOfTime:
         raise
-    except Stopped as cause:
-        yield Step(problem=f"The code {cause} ({place})", halted=True)
+    except WorkerStopped as stopped:
+        yield Step(problem=f"The code {stopped} ({position})", halted=True)
 
 
-def _step(reply: dict[str, Any]) -> Step:
-    return Step(
-        binds=_items(reply.get("binds"), str),
-        reads=_items(reply.get("reads"), str),
-        uses=_items(reply.get("uses"), str),
-        spoilt=_items(reply.get("spoilt"), str),
-        bound=_items(reply.get("bound"), str),
-        checked=_items(reply.get("checked"), str),
-        waited=bool(reply.get("waited")),
-        problem=_text(reply.get("error")),
-        undefined=_text(reply.get("undefined")),
-    )
-
-
-def _fields(reply: Any) -> dict[str, Any]:
-    return reply if isinstance(reply, dict) else {}
-
-
-def _items(value: Any, kind: type) -> list[Any]:
-    return [item for item in value if isinstance(item, kind)] if isinstance(value, list) else []
-
-
-def _text(value: Any) -> str:
-    return value[:800] if isinstance(value, str) else ""
+def _quoted(lines: list[str], number: int) -> str:
+    """Gives the start of a line, or "" if the worker has named a line that the cell lacks."""
+    return lines[number - 1].strip()[:120] if 0 < number <= len(lines) else ""

@@ -29,11 +29,12 @@ ALLOWED = """
     getpid gettid getppid getuid geteuid getgid getegid getresuid getresgid getgroups getpgrp
     getrlimit setrlimit getrandom uname sysinfo
 """
-ONLY_ON_ITSELF = ("kill", "tgkill", "prlimit64")
+ONLY_ON_ITSELF = ("kill", "tgkill", "prlimit64")  # allowed if the first argument is this process
 CLONE_THREAD = 0x10000
 
 
 def _libseccomp() -> ModuleType | None:
+    """Gives the binding to libseccomp, or None where it cannot be loaded."""
     if sys.platform != "linux":
         return None
     try:
@@ -44,6 +45,7 @@ def _libseccomp() -> ModuleType | None:
 
 
 def available() -> bool:
+    """Whether both the library and the kernel support seccomp filters."""
     if not _libseccomp():
         return False
     # A kernel with filters complains of the null filter's address; one without, of the request.
@@ -53,11 +55,12 @@ def available() -> bool:
 
 
 def has_library() -> bool:
+    """Whether libseccomp is installed, whatever the kernel supports."""
     return _libseccomp() is not None
 
 
 def restrict() -> None:
-    """Only where `available`."""
+    """Makes every system call that is not allowed fail from now on. It needs `available()`."""
     import fcntl
     import termios
 

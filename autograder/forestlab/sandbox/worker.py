@@ -1,34 +1,35 @@
-"""The process in which a student's code runs. It answers the judge, one line of JSON each way.
+"""The process in which a student's code runs. It answers the judge's requests: see protocol.py.
 
 It is started afresh, or forked from a nursery that was: never from a process that has held a key.
+All of forestlab that it needs is imported here, since a confined worker cannot read those files.
 """
 
 import contextlib
 import ctypes
 import gc
 import importlib
-import json
 import os
 import shutil
 import signal
 import sys
-import time
 import warnings
 from pathlib import Path
-from typing import Any
+from time import process_time  # by name, so that a cell which patches `time` changes nothing here
+from typing import IO, Any
 
 from ..checking.receipts import WORKER_MEMORY
-from . import comforts, limits
+from . import comforts, limits, protocol
 from .confine import confine
+from .operations import Operations
 
 PR_SET_PDEATHSIG = 1
 HEADROOM = 60 * limits.MB  # what the cells after a greedy one must be left with
 
 
 def preload(modules: list[str]) -> None:
+    """Imports the activity's libraries, so that no cell's time limit pays for them."""
     gc.disable()  # imports make a million objects and no garbage
-    # Ours come first: once it is confined, a worker cannot read them.
-    for module in (f"{__package__}.operations", "joblib", *modules):
+    for module in ("joblib", *modules):
         with contextlib.suppress(ImportError):  # the cell that needs it will say so
             importlib.import_module(module)
     gc.freeze()
@@ -36,48 +37,58 @@ def preload(modules: list[str]) -> None:
 
 
 def serve() -> None:
-    """Takes the pipes off standard input and output, where printing would corrupt them."""
+    """Sets the worker up as the judge's first line says, and answers requests until they end."""
+    # The pipes are taken off standard input and output, where printing would corrupt them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    loads, dumps, cpu = json.loads, json.dumps, time.process_time
 
-    def reply(answer: Any) -> None:
-        replies.write(dumps(answer).encode() + b"\n")
-        replies.flush()
-
-    start = loads(requests.readline())
-    _settle_in(Path(start["scratch"]), start["font_cache"])
-    from .operations import Operations
-
-    operations = Operations(start["data"])
-    ceiling = _shut_in(Path(start["scratch"]), start["policy"])
-    os.dup2(nothing, 2)
-    reply("ready")
+    setup = protocol.decode_setup(requests.readline())
+    _settle_in(Path(setup.scratch), setup.font_cache)
+    operations = Operations(setup.data)
+    ceiling = _shut_in(Path(setup.scratch), setup.policy)
+    os.dup2(nothing, 2)  # only now, so that staff can read why a worker did not start
+    _send(replies, protocol.READY)
 
     for line in requests:
-        seconds, name, *args = loads(line)
-        started = cpu()
-        _stop_after(seconds)
-        try:
-            answer = getattr(operations, name)(*args)
-            if name == "step" and ceiling and _size() > ceiling - HEADROOM:
-                raise MemoryError
-        except MemoryError:
-            reply({"out of memory": True})
-        else:
-            _stop_after(0)
-            reply({"cpu": cpu() - started, "answer": answer})
+        request, cpu_seconds = protocol.decode_request(line)
+        _send(replies, _reply_to(request, cpu_seconds, operations, ceiling))
+
+
+def _reply_to(
+    request: protocol.Request[Any], cpu_seconds: float, operations: Operations, ceiling: int
+) -> bytes:
+    """Performs one request within its CPU time and the memory ceiling, and encodes the reply."""
+    started = process_time()
+    _stop_after(cpu_seconds)
+    try:
+        answer = operations.perform(request)
+        is_statement = isinstance(request, protocol.RunStatement)
+        if is_statement and ceiling and _memory_in_use() > ceiling - HEADROOM:
+            return protocol.OUT_OF_MEMORY
+    except MemoryError:
+        return protocol.OUT_OF_MEMORY
+    _stop_after(0)
+    return protocol.encode_reply(protocol.Reply(process_time() - started, answer))
+
+
+def _send(replies: IO[bytes], line: bytes) -> None:
+    replies.write(line)
+    replies.flush()
 
 
 def _stop_after(seconds: float) -> None:
-    """The kernel ends this process after so much CPU time. Code that undoes it meets the clock."""
+    """Has the kernel end this process after so much more CPU time. 0 cancels that.
+
+    Code that cancels it for itself is still stopped by the judge's clock.
+    """
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _settle_in(scratch: Path, font_cache: str) -> None:
+    """Makes a folder in `scratch` the working folder, the home and the place of temporary files."""
     home = scratch / "work"  # one level down, so that `%cd ..` still leads somewhere writable
     home.mkdir()
     if font_cache:
@@ -95,7 +106,7 @@ def _settle_in(scratch: Path, font_cache: str) -> None:
 
 
 def _shut_in(scratch: Path, policy: str) -> int:
-    """Returns the memory ceiling, or 0 where none can be set."""
+    """Confines and limits this process. Gives its memory ceiling, or 0 where none can be set."""
     if sys.platform != "linux":
         confine(policy, scratch)
         return 0
@@ -105,7 +116,7 @@ def _shut_in(scratch: Path, policy: str) -> int:
         Path("/proc/self/oom_score_adj").write_text("1000")
     confine(policy, scratch)
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # after confine, which would clear it
-    ceiling = _size() + WORKER_MEMORY
+    ceiling = _memory_in_use() + WORKER_MEMORY
     for kind, most in (
         (resource.RLIMIT_AS, ceiling),
         (resource.RLIMIT_FSIZE, limits.WORKER_FILE_BYTES),
@@ -116,7 +127,8 @@ def _shut_in(scratch: Path, policy: str) -> int:
     return ceiling
 
 
-def _size() -> int:
+def _memory_in_use() -> int:
+    """Gives the size of this process's address space, in bytes."""
     pages = int(Path("/proc/self/statm").read_bytes().split()[0])
     return pages * os.sysconf("SC_PAGE_SIZE")
 

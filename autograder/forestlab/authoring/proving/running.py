@@ -19,6 +19,7 @@ from ...model.variant import Variant
 from ...sandbox.launch import Launcher
 from ...sandbox.limits import TimeLimits
 from ...sandbox.operations import CELLS
+from ...sandbox.protocol import Supply
 from ...sandbox.session import Remote, Session
 from ...sandbox.steps import run_cell
 from ..drawing.screen import Drawn
@@ -74,7 +75,7 @@ def _without_known_results(source: str, computed: Computed, session: Session) ->
         starts_its_line = lines[node.lineno - 1].lstrip().startswith(f"{name} = ")
         if name in computed and starts_its_line:
             value, seconds = computed[name]
-            session.ask("supply", {name: value}, remember=True)
+            session.ask(Supply({name: value}), remember=True)
             seconds_saved += seconds
             for at in range(node.lineno, node.end_lineno or node.lineno):
                 lines[at] = ""

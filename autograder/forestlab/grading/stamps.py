@@ -1,0 +1,58 @@
+"""Tells by a notebook's stamp whether it was handed out for this assignment, or in another term."""
+
+from dataclasses import dataclass, field
+
+from ..model.stamp import STAMP, Stamp
+from . import format1
+from .autograder import Autograder
+from .document import Document
+from .results import Flag, Status
+from .upload import Rejected
+
+
+@dataclass(frozen=True)
+class StampCheck:
+    """What the stamp shows of a notebook that can be graded."""
+
+    lacking: list[str] = field(default_factory=list)  # questions added since it was handed out
+    flags: dict[Flag, str] = field(default_factory=dict)
+
+
+def stamp_of(document: Document, wanted: Stamp | None = None) -> Stamp | None:
+    """Gives a document's stamp. If a pasted set-up cell brought another, one that fits wins."""
+    stamps = [Stamp.read(text) for text in document.find_all(STAMP)]
+    if not stamps:
+        return format1.stamp_of(document)
+    for stamp in stamps:
+        if wanted and stamp.fits(wanted):
+            return stamp
+    return stamps[0]
+
+
+def check_stamp(autograder: Autograder, document: Document, section: str) -> StampCheck:
+    """Compares a document's stamp with its section's. Raises Rejected if its data is other."""
+    variant, wanted = autograder.variants[section], autograder.stamp(section)
+    stamp = stamp_of(document, wanted)
+    if stamp is None:
+        return StampCheck(flags={Flag.NO_STAMP: ""})
+    if not stamp.fits(wanted):
+        raise Rejected(
+            Status.OTHER_TERM,
+            f"{document.name} is a {variant.name} notebook from another term or course: it "
+            "has other data than this assignment, so it was not marked. Take this course's "
+            f"{variant.name}.ipynb, copy your functions into it, redo the typed answers on its "
+            "data, and upload that. If this is the notebook that you were given, tell the course "
+            "staff.",
+            archived_flag(autograder, document),
+        )
+    flags = {} if stamp.questions == wanted.questions else archived_flag(autograder, document)
+    return StampCheck(stamp.lacks(variant.answers), flags)
+
+
+def archived_flag(autograder: Autograder, document: Document) -> dict[Flag, str]:
+    """Gives a flag that names the archived autograder built for this notebook, if there is one."""
+    stamp, variant = stamp_of(document), document.variant
+    for name, stamp_text, path in reversed(autograder.archived):  # the newest first
+        if name == variant and Stamp.read(stamp_text) == stamp:
+            return {Flag.ARCHIVED: path}
+    return {}
