@@ -60,11 +60,11 @@ def test_a_notebook_with_no_stamp_left_is_graded_and_flagged(graded, solved):
     assert "lost its stamp" in flags(results)
 
 
-def test_an_earlier_edition_is_graded_on_the_rest_and_flagged(graded, mended, ran, blank):
+def test_an_earlier_handout_is_graded_on_the_rest_and_flagged(graded, mended, ran, blank):
     today = Autograder.read(mended / "private/spread-A1/autograder.zip")
     results = graded(ran, today)
     assert lost(results) == ["q5"]
-    assert "does not have this question" in said(results, "q5")
+    assert "handed out before this question" in said(results, "q5")
     assert "before the assignment had q5" in flags(results)
     assert results["extra_data"]["participation"]
     for handout in (blank, Notebook(FORMAT_1 / "spread-A1.ipynb")):
