@@ -38,9 +38,8 @@ class Runner:
         self.variant = variant
         self.questions = {question.name: question for question in questions}
         self.on_verdict = on_verdict
-        self.verdicts: dict[
-            str, Verdict
-        ] = {}  # the best so far; this and the next three by question
+        # These four are by question.
+        self.verdicts: dict[str, Verdict] = {}  # the best so far
         self.judged_on: dict[str, Receipt | None] = {}  # None stands for the cells
         self.failed_receipts: dict[str, Verdict] = {}  # of receipts that earn less here
         self.mended: dict[str, list[str]] = {}  # names that a right answer had to be given back

@@ -106,7 +106,7 @@ class Command(Request[None]):
 
 @dataclass(frozen=True)
 class Observation(Request[Json]):
-    """A call of the `Observer` method of the same name, which checking/workspace.py describes.
+    """A call of the `Observer` method of the same name, which the checking package defines.
 
     The answer passes through as JSON, and the check that asked for it validates it.
     """
