@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from forestlab.grading.autograder import Autograder
-from forestlab.grading.grade import recall
+from forestlab.grading.recall import recall
 from forestlab.grading.reference import Exported
 from helpers import Notebook, lost, need, said
 

@@ -1,6 +1,6 @@
 """When the judge looks at a question again, and which cells it runs again."""
 
-from forestlab.checking.diagnose import NAME_REUSED
+from forestlab.checking.mistake_ids import NAME_REUSED
 from forestlab.checking.verdict import State, Verdict
 from forestlab.grading.policy import (
     MAX_RUNS,

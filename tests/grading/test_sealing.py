@@ -13,7 +13,7 @@ from forestlab.checking.questions import read_question
 from forestlab.checking.verdict import State
 from forestlab.errors import UserError
 from forestlab.grading.autograder import Autograder
-from forestlab.grading.grade import blank as blank_result
+from forestlab.grading.intake import blank as blank_result
 from forestlab.grading.reference import Exported, Reference
 from forestlab.grading.results import Flag, Source, Status
 from forestlab.grading.sealing import BrokenSeal

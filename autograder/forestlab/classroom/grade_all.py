@@ -9,7 +9,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from ..grading.autograder import Autograder
-from ..grading.grade import blank, grade, recall, rejected
+from ..grading.grade import grade
+from ..grading.intake import blank, rejected
+from ..grading.recall import recall
 from ..grading.results import Flag, Result
 from ..grading.sealing import BrokenSeal
 from ..grading.upload import Rejected, read_upload

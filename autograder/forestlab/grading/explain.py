@@ -2,7 +2,7 @@
 
 import traceback
 
-from ..checking.diagnose import ONLY_THE_EXAMPLES, RAISED, TYPED_IN
+from ..checking.mistake_ids import ONLY_THE_EXAMPLES, RAISED, TYPED_IN
 from ..checking.verdict import State, Verdict, changed_note, point_to_cause
 from ..sandbox.session import StopCause
 from ..sandbox.steps import Step

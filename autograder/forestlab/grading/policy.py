@@ -9,7 +9,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ..checking.diagnose import NAME_REUSED
+from ..checking.mistake_ids import NAME_REUSED
 from ..checking.verdict import State, Verdict
 from ..sandbox.steps import Step
 

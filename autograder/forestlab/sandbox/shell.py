@@ -9,10 +9,11 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from ..checking.error_text import describe_error, undefined_name
 from ..checking.names import altered, names_in
 from ..checking.receipts import GRADERS_PYTHON
 from ..checking.stand_ins import Inert, InertModules, QuietGrader
-from ..checking.workspace import Workspace, describe_error, undefined_name
+from ..checking.workspace import Workspace
 from .protocol import CellParsed, StatementRan
 
 INSTALLERS = ["pip", "conda", "mamba", "uv"]

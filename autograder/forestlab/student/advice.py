@@ -4,8 +4,9 @@ import traceback
 from typing import Any
 
 from ..checking.diagnose import shadow_advice
+from ..checking.error_text import undefined_name
 from ..checking.verdict import State, Verdict
-from ..checking.workspace import shadowed_builtins, undefined_name
+from ..checking.workspace import shadowed_builtins
 from ..model.variant import Variant
 from .gathering.origins import Origins
 

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..checking import typed
+from ..checking.call import Call
 from ..checking.comparing.compare import Comparison
 from ..checking.comparing.containers import WrongForm
 from ..checking.comparing.describe import preview
 from ..checking.comparing.rows import Inputs
-from ..checking.diagnose import NAME_REUSED, RAISED, Call, diagnose, what_it_gave
+from ..checking.diagnose import diagnose
 from ..checking.env import MISSING, Env, Failed, Function
+from ..checking.mistake_ids import NAME_REUSED, RAISED
 from ..checking.slots import ComparedSlot
+from ..checking.wording import what_it_gave
 from ..model.key import Kind
 from ..model.plain import decode, encode
 

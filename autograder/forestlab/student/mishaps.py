@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
+from ..checking.error_text import undefined_name
 from ..checking.names import defined_name
 from ..checking.receipts import WORKER_MEMORY
-from ..checking.workspace import undefined_name
 from ..model.variant import Variant
 from .watchdog import PastLimit, Watchdog, frames_within
 

@@ -14,8 +14,9 @@ from IPython.utils.capture import capture_output
 from ..checking import settings
 from ..checking.env import Env, Halted
 from ..checking.receipts import WORKER_MEMORY, Rebuilt, Receipt
+from ..checking.replies import EditReply
+from ..checking.surroundings import quietly
 from ..checking.verdict import State, Verdict, examine
-from ..checking.workspace import quietly
 from ..model.question import Question
 from ..model.variant import Variant
 from .guard import Guard
@@ -171,7 +172,7 @@ class _Timed(WatchedWorkspace):
             worked, passed = time.process_time() - cpu, time.monotonic() - clock
             self.seconds.append(max(worked, passed / WAITING))
 
-    def edited(self, name: str, args: list[Any], given: list[str]) -> list[list[Any]]:
+    def edited(self, name: str, args: list[Any], given: list[str]) -> list[EditReply]:
         return []  # they are for advice, which a proof does not give
 
 

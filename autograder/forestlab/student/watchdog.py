@@ -12,8 +12,10 @@ from typing import Any
 import psutil
 
 from ..checking.env import Halted
+from ..checking.error_text import own_lines
 from ..checking.receipts import WORKER_MEMORY
-from ..checking.workspace import Workspace, own_lines
+from ..checking.replies import CallReply, EditReply
+from ..checking.workspace import Workspace
 
 TICK = 0.05  # seconds between looks at the clock and the memory
 INSIST = 0.5  # seconds between interrupts, as a bare `except:` swallows one
@@ -128,11 +130,11 @@ class WatchedWorkspace(Workspace):
         super().__init__(namespace, data)
         self._seconds = seconds
 
-    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+    def call(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> CallReply:
         call = super().call
         return self.watched(name, lambda: call(name, args, kwargs), self._seconds)
 
-    def edited(self, name: str, args: list[Any], given: list[str]) -> list[list[Any]]:
+    def edited(self, name: str, args: list[Any], given: list[str]) -> list[EditReply]:
         edited = super().edited
         with contextlib.suppress(Halted):  # it is only for advice
             return self.watched(name, lambda: edited(name, args, given), EDITING_SECONDS)

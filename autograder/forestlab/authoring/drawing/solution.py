@@ -10,7 +10,7 @@ from typing import Any
 
 from ...checking.names import altered, names_in
 from ...checking.stand_ins import Inert
-from ...checking.workspace import quietly
+from ...checking.surroundings import quietly
 from ...errors import UserError
 from ...model.plain import decode, encode, is_whole
 from ...student.gathering.spelling import is_exact

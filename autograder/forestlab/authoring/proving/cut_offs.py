@@ -15,7 +15,7 @@ from ...checking.comparing.rows import is_sorted
 from ...checking.comparing.scalars import same_scalar
 from ...checking.env import Env, Function
 from ...model.assignment import Assignment
-from ...sandbox.operations import CELLS
+from ...sandbox.protocol import CELLS
 from ...sandbox.session import Remote, Session
 from ...sandbox.steps import run_cell
 from ..reading.answers import definition_of

@@ -18,7 +18,7 @@ from ...model.source_file import shown
 from ...model.variant import Variant
 from ...sandbox.launch import Launcher
 from ...sandbox.limits import TimeLimits
-from ...sandbox.operations import CELLS
+from ...sandbox.protocol import CELLS
 from ...sandbox.session import Remote, Session
 from ..drawing.screen import Drawn
 from ..drawing.solution import Computed

@@ -18,8 +18,7 @@ from ...model.source_file import shown
 from ...model.variant import Variant
 from ...sandbox.launch import Launcher
 from ...sandbox.limits import TimeLimits
-from ...sandbox.operations import CELLS
-from ...sandbox.protocol import Supply
+from ...sandbox.protocol import CELLS, Supply
 from ...sandbox.session import Remote, Session
 from ...sandbox.steps import run_cell
 from ..drawing.screen import Drawn

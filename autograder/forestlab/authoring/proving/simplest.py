@@ -11,8 +11,8 @@ import numpy as np
 from ...checking.comparing.compare import Comparison
 from ...checking.comparing.floats import steady
 from ...checking.env import Env, Function
+from ...checking.replies import Observer
 from ...checking.verdict import examine
-from ...checking.workspace import Observer
 from ...errors import UserError
 from ...model.assignment import Assignment
 from ...model.key import Key, Kind

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...checking import diagnose
-from ...checking.slots import EITHER
+from ...checking.mistake_ids import EITHER
 from ...checking.small_edits import QUESTIONS
 from ...checking.trail import MAX_TEXT
 from ...model.plan import PlannedMistake

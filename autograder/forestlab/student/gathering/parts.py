@@ -6,7 +6,6 @@ routes.py says what a route is.
 import ast
 import builtins
 import dataclasses
-import dis
 import inspect
 import os
 import re
@@ -17,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checking.names import nested
+from ...checking.names import globals_used, sets_globals
 from .routes import WRITE, By, Route, Turn, by_first_key, route_of, uses_in, without_write
 
 MAPPINGS = (dict, OrderedDict, defaultdict, Counter, MappingProxyType)
@@ -166,9 +165,9 @@ def has_effects(node: ast.AST, namespace: dict[str, Any]) -> bool:
             return True
         if not (isinstance(value, FunctionType) and value.__globals__ is namespace):
             continue
-        for code in nested(value.__code__):
-            if any(step.opname == "STORE_GLOBAL" for step in dis.get_instructions(code)):
-                return True
-            values += [namespace.get(name) for name in set(code.co_names) - names_seen]
-            names_seen.update(code.co_names)
+        if sets_globals(value.__code__):
+            return True
+        new_names = globals_used(value.__code__) - names_seen
+        values += [namespace.get(name) for name in new_names]
+        names_seen |= new_names
     return False
