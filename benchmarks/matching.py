@@ -1,13 +1,18 @@
-"""From file names to students, for 150 and for 1,500 uploads. Nothing is graded."""
+"""Times the way from file names to students, for 150 and 1,500 uploads. Nothing is graded."""
 
+import io
 import random
 import string
 import time
 
-from forestlab.classroom.exports import Upload
-from forestlab.classroom.formats import Format, owner, read_names
-from forestlab.classroom.records import Graded, credit, make_records
+from forestlab.classroom.credit import credit, make_records
+from forestlab.classroom.listing import Folder
+from forestlab.classroom.named_uploads import read_names
+from forestlab.classroom.platforms.clues import Clues
+from forestlab.classroom.platforms.interface import NamedFiles
+from forestlab.classroom.records import GradedUpload
 from forestlab.grading.results import Result, Status, Writing
+from forestlab.grading.upload import File
 from forestlab.people.roster import Roster, Student
 from measure import report
 
@@ -27,12 +32,18 @@ def seconds(size: int) -> float:
         for n in range(size)
     ]
     names = [f"{one.name.replace(' ', '')}_{one.canvas_id}_9{one.sid}_t.ipynb" for one in students]
+    folder = Folder(dict.fromkeys(names, File(0, io.BytesIO)))
     started = time.process_time()
     roster, uploads = Roster(students), []
-    for at, named in enumerate(read_names(names, roster, None, []).values()):
-        typed = f"{students[at - 1].email[at % 5 == 0 :]}, {students[at - 2].name}"
-        upload = Upload(named.label, Format.CANVAS, {}, owner(named, "", roster))
-        uploads.append(Graded(upload, Result({}, Status.GRADED, writing=Writing(members=typed))))
+    for at, (text, name) in enumerate(read_names(names, Clues([], roster, None), []).items()):
+        email = students[at - 1].email
+        if at % 5 == 0:
+            email = email[1:]
+        typed = f"{email}, {students[at - 2].name}"
+        upload = name.reader.make_upload(NamedFiles(name.label, {text: name}, folder), roster)
+        uploads.append(
+            GradedUpload(upload, Result({}, Status.GRADED, writing=Writing(members=typed)))
+        )
     assert len(credit(make_records(uploads, roster))) == size
     assert sum("It may mean" in " ".join(one.flags) for one in uploads) == size // 5
     return time.process_time() - started

@@ -2,6 +2,8 @@
 
 import ast
 import importlib.util
+import subprocess
+import sys
 
 import pytest
 
@@ -9,7 +11,7 @@ from helpers import REPOSITORY
 
 PACKAGE = REPOSITORY / "autograder/forestlab"
 LAYERS = ["cli", "authoring", "classroom", "grading", "people", "sandbox", "student", "checking"]
-LAYERS += ["model", "sheets", "errors"]
+LAYERS += ["model", "tables", "errors"]
 STAGES = ["writing", "proving", "drawing", "reading"]
 
 
@@ -43,3 +45,23 @@ def test_every_package_has_its_place_in_the_order():
 
 def test_the_build_imports_nothing_from_classroom():
     assert ("authoring", "classroom") not in set(imports_within(PACKAGE))
+
+
+def modules_loaded_by(statement):
+    """Gives the modules that a statement imports in a fresh interpreter."""
+    program = f"import sys; had = set(sys.modules); {statement}; print(*set(sys.modules) - had)"
+    return subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+
+def test_the_command_line_loads_the_list_of_platforms_and_none_of_them():
+    ours = [name for name in modules_loaded_by("import forestlab.cli") if ".classroom." in name]
+    assert sorted(ours) == [
+        "forestlab.classroom.platforms",
+        "forestlab.classroom.platforms.registry",
+    ]
+
+
+def test_what_the_autograder_uses_of_people_needs_only_the_standard_library():
+    loaded = modules_loaded_by("import forestlab.people.members, forestlab.people.roster")
+    others = {name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names}
+    assert {name for name in others if not name.startswith("forestlab.people")} == {"forestlab"}

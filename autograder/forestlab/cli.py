@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .classroom.formats import Format
+from .classroom.platforms.registry import Format
 from .errors import UserError
 
 if TYPE_CHECKING:
@@ -164,8 +164,8 @@ def grade_class(
     unconfined: Unconfined = False,
 ) -> None:
     """Grade a whole class, and write a gradebook, feedback, a report and a wrap-up."""
-    from .classroom.adjustments import read_time
     from .classroom.run import Options, grade_class
+    from .classroom.times import read_time
 
     _before_grading(path, unconfined)
     when = read_time(due.strip(), "--due") if due else None

@@ -10,8 +10,9 @@ import pytest
 from filelock import FileLock
 
 from classes import book, pack, run, table
-from forestlab.classroom.adjustments import read_adjustments, read_time
-from forestlab.classroom.canvas import final_total
+from forestlab.classroom.adjustments import read_adjustments
+from forestlab.classroom.gradebook import final_total
+from forestlab.classroom.times import read_time
 from forestlab.errors import UserError
 from forestlab.grading.results import Status
 from helpers import Notebook, forestlab

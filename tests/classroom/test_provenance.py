@@ -3,8 +3,8 @@
 import pytest
 
 from classes import as_export, book, pack, run
-from forestlab.classroom.exports import open_export
-from forestlab.classroom.formats import Format
+from forestlab.classroom.downloads import open_download
+from forestlab.classroom.platforms.registry import Format
 from forestlab.errors import UserError
 from forestlab.people.roster import Roster, Student
 from helpers import zipped
@@ -27,7 +27,7 @@ def found(request, tmp_path):
         for name, content in files.items() if request.param == "a folder" else ():
             (path / name).parent.mkdir(parents=True, exist_ok=True)
             (path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        with open_export(path, SECTIONS, **options) as export:
+        with open_download(path, SECTIONS, **options) as export:
             return export
 
     return find
@@ -107,10 +107,10 @@ def test_where_only_staff_can_tell_they_are_asked(found, files):
 
 def test_a_lone_zip_is_opened_if_it_is_named_as_the_download(tmp_path):
     path = pack(tmp_path / "submissions.zip", export_in("assignment_7_export/"))
-    with open_export(tmp_path) as export:
+    with open_download(tmp_path) as export:
         assert export.uploads[0].exported
     path.rename(tmp_path / "eve.zip")
-    with pytest.raises(UserError, match="eve.zip may hold"), open_export(tmp_path):
+    with pytest.raises(UserError, match="eve.zip may hold"), open_download(tmp_path):
         pass
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from forestlab.people.likely import Likely
 from forestlab.people.members import read_members
 from forestlab.people.roster import Roster, Student
+from forestlab.people.suggestions import Suggestions
 from helpers import flags
 
 ZOE = Student("Marsh, Zoë", "zmarsh@example.edu", "0041207")
@@ -48,7 +48,7 @@ def test_certain(typed):
 def test_never_credited_on_a_guess(typed, likely):
     members = read_members(typed, ROSTER)
     assert (members.found, members.unknown) == ([], [typed])
-    found = Likely(ROSTER).matches(typed)
+    found = Suggestions(ROSTER).matches(typed)
     assert len(found) == len(likely) and all(a in b for a, b in zip(likely, found, strict=True))
 
 

@@ -6,7 +6,7 @@ import pytest
 from forestlab.errors import UserError
 from forestlab.people.roster import Roster, Student
 from forestlab.people.roster_file import read_roster
-from forestlab.sheets import MAX_ROWS
+from forestlab.tables import MAX_ROWS
 
 SECTIONS = ["A1", "B1"]
 ZOE = Student("Zoë Marsh", "zmarsh@example.edu", "0041207", section="A1")

@@ -1,1 +1,1 @@
-"""A whole class: exports, the gradebook, the report and nbgrader."""
+"""Grades a whole class from its download, and writes the gradebook and the pages."""

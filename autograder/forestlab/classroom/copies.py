@@ -9,10 +9,9 @@ from ..grading.autograder import LONGEST_LINE, Autograder
 from ..grading.document import Document, read_document
 from ..grading.upload import Rejected, read_upload
 from ..model.variant import MEMBERS_NAME
-from ..people.members import read_members
-from ..people.roster import Roster, fold, words_of
-from .formats import Format
-from .records import Graded
+from ..people.members import mentions, read_members
+from ..people.roster import Roster
+from .records import GradedUpload
 from .state import digest
 
 # Groups that work apart do reach the same short answers. They do not write this much alike:
@@ -20,30 +19,34 @@ TELLING_CODE = 200  # characters of code that neither the handout nor the soluti
 TELLING_WORDS = 8  # words in the written answers
 TELLING_IN_ONE_FILE = 100  # characters of any code, where the files are the same to the byte
 
+MOST_LISTED = 10  # uploads in one flag
+
 # Lines that an editor adds when it exports a notebook as a script.
 EDITORS_LINE = re.compile(r"#!|# (-\*- )?coding[:=]|# Commented out IPython magic")
 
 
-def flag_copies(uploads: list[Graded], autograder: Autograder) -> None:
-    """Tells staff, and changes no mark."""
+def flag_copies(uploads: list[GradedUpload], autograder: Autograder) -> None:
+    """Flags for staff each set of uploads that may be copies. It changes no mark."""
     worked = [one for one in uploads if _has_work(one)]
     same_run = _sharing(worked, lambda one: [trail.run for trail in one.result.trails])
     same_work = _sharing(worked, lambda one: _fingerprints(one, autograder))
     findings = dict.fromkeys(same_work, "hold the same work")
     findings |= dict.fromkeys(same_run, "come from one run of a notebook")
-    reported: dict[tuple[Graded, str], set[Graded]] = defaultdict(set)  # with whom, so far
+    reported: dict[tuple[GradedUpload, str], set[GradedUpload]] = defaultdict(
+        set
+    )  # with whom, so far
     # The largest sets come first, so that a part of one is not reported again.
     for sharing, finding in sorted(findings.items(), key=lambda item: -len(item[0])):
         is_repeat = reported[sharing[0], finding].issuperset(sharing)
         if is_repeat or _is_one_group(sharing, autograder.roster):
             continue
-        numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:10]))
+        numbers = ", ".join(map(str, sorted(one.number for one in sharing)[:MOST_LISTED]))
         for one in sharing:
             one.flag(f"Uploads {numbers} {finding}, under different groups. Nothing was deducted.")
             reported[one, finding].update(sharing)
 
 
-def _has_work(graded: Graded) -> bool:
+def _has_work(graded: GradedUpload) -> bool:
     """Whether it is a notebook of this assignment in which anything has been answered."""
     marks = (graded.result.withheld or graded.result.marks).values()
     has_answers = any(mark.state is not State.NOT_ATTEMPTED for mark in marks)
@@ -51,8 +54,8 @@ def _has_work(graded: Graded) -> bool:
 
 
 def _sharing(
-    uploads: list[Graded], keys_of: Callable[[Graded], Iterable[str]]
-) -> list[tuple[Graded, ...]]:
+    uploads: list[GradedUpload], keys_of: Callable[[GradedUpload], Iterable[str]]
+) -> list[tuple[GradedUpload, ...]]:
     """Gives each set of two or more uploads that have a key in common."""
     by_key = defaultdict(list)
     for one in uploads:
@@ -61,8 +64,11 @@ def _sharing(
     return [tuple(sharing) for sharing in by_key.values() if len(sharing) > 1]
 
 
-def _fingerprints(graded: Graded, autograder: Autograder) -> list[str]:
-    """Digests the upload's file, its code, and its code with its words, where each is telling."""
+def _fingerprints(graded: GradedUpload, autograder: Autograder) -> list[str]:
+    """Gives digests of the upload's file, of its code, and of its code with its written answers.
+
+    Each is left out if there is so little in it that two honest groups might share it.
+    """
     result = graded.result
     try:
         content = read_upload(graded.upload.files)[result.file]
@@ -98,31 +104,35 @@ def _without_spaces(line: str) -> str:
     return "".join(line.split())
 
 
-def _is_one_group(sharing: tuple[Graded, ...], roster: Roster) -> bool:
+def _is_one_group(sharing: tuple[GradedUpload, ...], roster: Roster) -> bool:
+    """Whether these uploads are partners' own, so that it is no wonder if they are alike."""
     if all(_are_partners(sharing[0], other) for other in sharing[1:]):
         return True
     # With no roster, only Gradescope gives the emails by which members list each other.
-    cannot_look_up = not roster and sharing[0].upload.source is not Format.GRADESCOPE
+    cannot_look_up = not roster and not sharing[0].upload.source.platform.runs_autograder
     return cannot_look_up and _may_all_be_listed(sharing)
 
 
-def _are_partners(one: Graded, other: Graded) -> bool:
-    """Naming someone is not enough, as a copy of a notebook names its authors too."""
+def _are_partners(one: GradedUpload, other: GradedUpload) -> bool:
+    """Whether two uploads have one group, share an uploader, or name each other's uploaders.
+
+    It is not enough that one names the other, as a copy of a notebook names its authors too.
+    """
     name_each_other = one.uploaders & other.group and other.uploaders & one.group
     return bool(one.group == other.group or one.uploaders & other.uploaders or name_each_other)
 
 
-def _may_all_be_listed(sharing: tuple[Graded, ...]) -> bool:
+def _may_all_be_listed(sharing: tuple[GradedUpload, ...]) -> bool:
     """Whether they have one list of members, which has room for each uploader and skips none."""
     members = sharing[0].writing.members
     if any(one.writing.members != members for one in sharing):
         return False
     listed = read_members(members, Roster()).unknown
-    recognised = [_is_named_in(members, one) for one in sharing]
+    recognised = [mentions(members, _uploader_name(one)) for one in sharing]
     return len(listed) >= len(sharing) and (all(recognised) or not any(recognised))
 
 
-def _is_named_in(members: str, graded: Graded) -> bool:
-    names = [person.called for person in graded.upload.submitters]
-    name = names[0] if names else graded.upload.label.rpartition("/")[2]
-    return any(word in fold(members) for word in words_of(name) if len(word) > 1)
+def _uploader_name(graded: GradedUpload) -> str:
+    """Gives the name of whoever handed an upload in, or else the upload's own name."""
+    upload = graded.upload
+    return upload.submitters[0].called if upload.submitters else upload.own_name

@@ -1,4 +1,4 @@
-"""A text file for each upload, with what Gradescope would show the student and nothing more."""
+"""Makes a text file for each upload, with what Gradescope would show the student and no more."""
 
 import re
 from collections.abc import Iterable
@@ -8,14 +8,16 @@ from ..grading.render import overview, rows_as_text
 from ..grading.results import Result
 
 FOLDER = "feedback"
+LONGEST_STEM = 60  # characters
 
 
 def file_names(labels: Iterable[str]) -> dict[str, str]:
-    """A path for each upload's label. No two are the same, even where case is ignored."""
+    """Gives a path for each upload's label. No two are the same, even where case is ignored."""
     names: dict[str, str] = {}
     taken: set[str] = set()
     for label in sorted(labels):
-        name = stem = re.sub(r"[^\w@.-]+", "_", label).strip("._-")[:60] or "upload"
+        stem = re.sub(r"[^\w@.-]+", "_", label).strip("._-")[:LONGEST_STEM] or "upload"
+        name = stem
         number = 1
         while name.casefold() in taken:
             number += 1
@@ -26,5 +28,6 @@ def file_names(labels: Iterable[str]) -> dict[str, str]:
 
 
 def feedback(autograder: Autograder, result: Result) -> bytes:
+    """Gives the contents of one upload's file."""
     heading = f"{autograder.title}\nScore: {result.score:g} of {result.possible:g}"
     return ("\n\n".join([heading, overview(result), *rows_as_text(result)]) + "\n").encode()

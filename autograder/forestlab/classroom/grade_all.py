@@ -1,8 +1,9 @@
-"""A result for each upload: Gradescope's if this zip gave it, the stored one, or else a new one."""
+"""Gets each upload a result: the one in the export, the stored one, or else a new one."""
 
 import hashlib
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
 from importlib.metadata import version
 
 from rich.console import Console
@@ -17,114 +18,177 @@ from ..grading.sealing import BrokenSeal
 from ..grading.upload import Rejected, read_upload
 from ..sandbox import confine
 from ..sandbox.launch import Launcher, launcher
-from .exports import Upload
-from .formats import Format
-from .records import Graded
+from .records import GradedUpload
 from .state import digest
 from .store import Store
 from .terminal import count, say
+from .uploads import Upload
 
 
-class Marking:
+@dataclass
+class _ExportTally:
+    """Counts what became of the results that came with the uploads."""
+
+    used: int = 0
+    other_zip: int = 0  # another autograder gave them
+    broken: int = 0  # they were changed, or are for other files
+    lacking: int = 0
+
+    def lines(self) -> list[str]:
+        """Gives a line for staff on each kind that was met."""
+        lines = []
+        if self.used:
+            lines.append(f"Used the results that this zip gave on Gradescope for {self.used}.")
+        if self.other_zip:
+            lines.append(
+                f"Gradescope graded {self.other_zip} with another zip, or another build of this "
+                "one, so those are graded again."
+            )
+        if self.broken:
+            lines.append(
+                f"The export's result for {self.broken} was changed, or is for other files, "
+                "so it is not used."
+            )
+        if self.lacking:
+            lines.append(f"The export has no final result for {self.lacking}.")
+        return lines
+
+
+@dataclass(frozen=True)
+class _KeyedResult:
+    """A result, with its place in the store."""
+
+    result: Result
+    key: str = ""  # empty if the upload's files could not be read
+    was_stored: bool = False
+
+    @property
+    def is_worth_storing(self) -> bool:
+        """Whether it is new, and grading the upload again would give the same."""
+        is_settled = self.result.status.is_final and not _was_stopped_by_clock(self.result)
+        return bool(self.key) and not self.was_stored and is_settled
+
+
+class ClassGrader:
+    """Grades a class's uploads once, several at a time, and shows its progress."""
+
     def __init__(
         self, autograder: Autograder, store: Store, confined: bool, console: Console
     ) -> None:
-        self.autograder = autograder
-        self.store = store
-        self.confined = confined
-        self.console = console
-        self.grader = (version("forestlab"), autograder.digest, confined)
-        self.keys: set[str] = set()  # of the results to keep
-        self.results: dict[str, Result] = {}  # by label
-        self.stored = 0
-        self.stopping = threading.Event()
+        self.keys_in_use: set[str] = set()  # of the stored results that belong to these uploads
+        self._autograder = autograder
+        self._store = store
+        self._confined = confined
+        self._console = console
+        # Besides the upload, a stored result depends on these.
+        self._conditions = (version("forestlab"), autograder.digest, confined)
+        self._results: dict[str, Result] = {}  # by the upload's label
+        self._stored_count = 0
+        self._stopping = threading.Event()
 
-    def mark_all(self, uploads: list[Upload], jobs: int, regrade: bool) -> list[Graded]:
-        left = uploads if regrade else self._from_gradescope(uploads)
+    def grade_all(self, uploads: list[Upload], jobs: int, regrade: bool) -> list[GradedUpload]:
+        """Gives each upload with its result. With `regrade`, no earlier result is used."""
+        if not regrade:
+            self._use_exported_results(uploads)
+        left = self._without_result(uploads)
         try:
             if left:
                 self._grade_in_parallel(left, jobs, regrade)
         except KeyboardInterrupt:
-            done = f"Stopped after {len(self.results)} of {len(uploads)}."
-            say(self.console, f"{done} Run the same command to go on from there.")
+            done = f"Stopped after {len(self._results)} of {len(uploads)}."
+            say(self._console, f"{done} Run the same command to go on from there.")
             raise
-        if self.stored:
-            say(self.console, f"{self.stored} already graded, and unchanged.")
-        if slow := sum(Flag.TIMED_OUT_BY_CLOCK in self.results[one.label].flags for one in left):
+        if self._stored_count:
+            say(self._console, f"{self._stored_count} already graded, and unchanged.")
+        if slow := sum(_was_stopped_by_clock(self._results[upload.label]) for upload in left):
             stopped = f"The clock stopped code in {count(slow, 'upload')}."
-            say(self.console, f"{stopped} The next run tries again.")
-        return [Graded(upload, self.results[upload.label]) for upload in uploads]
+            say(self._console, f"{stopped} The next run tries again.")
+        return [GradedUpload(upload, self._results[upload.label]) for upload in uploads]
 
-    def _from_gradescope(self, uploads: list[Upload]) -> list[Upload]:
-        """Gives the uploads that are left to grade."""
-        exported = [one for one in uploads if one.source is Format.GRADESCOPE]
-        other_zip = broken = 0
-        for one in exported:
-            try:
-                if one.exported and one.exported.grader != self.autograder.digest:
-                    other_zip += 1
-                elif one.exported:
-                    contents = read_upload(one.files)
-                    if result := recall(self.autograder, contents, one.submitters, one.exported):
-                        self.results[one.label] = result
-            except Rejected as rejection:
-                self.results[one.label] = rejected(self.autograder, rejection)
-            except BrokenSeal:
-                broken += 1
-                one.flags.append("Its result in the export was changed, or is for other files.")
-        left, used = [one for one in uploads if one.label not in self.results], len(self.results)
-        if used:
-            say(self.console, f"Used the results that this zip gave on Gradescope for {used}.")
-        if other_zip:
-            graded = f"Gradescope graded {other_zip} with another zip, or another build of this one"
-            say(self.console, f"{graded}, so those are graded again.")
-        if broken:
-            changed = f"The export's result for {broken} was changed, or is for other files"
-            say(self.console, f"{changed}, so it is not used.")
-        if lacking := len(exported) - used - other_zip - broken:
-            say(self.console, f"The export has no final result for {lacking}.")
+    def _without_result(self, uploads: list[Upload]) -> list[Upload]:
+        return [upload for upload in uploads if upload.label not in self._results]
+
+    def _use_exported_results(self, uploads: list[Upload]) -> None:
+        """Takes over the results that this same autograder gave these files on the platform."""
+        tally = _ExportTally()
+        for upload in uploads:
+            if upload.source.platform.runs_autograder:
+                self._use_exported_result(upload, tally)
+        say(self._console, *tally.lines())
         # A few that Gradescope failed on must not keep a Mac from the rest of the class.
-        if used and not other_zip and self.confined and not confine.landlock_version():
-            for one in left:
-                self.results[one.label] = blank(self.autograder)
-                self.results[one.label].flags[Flag.NOT_RUN] = ""
-            return []
-        return left
+        if tally.used and not tally.other_zip and self._confined and not confine.landlock_version():
+            for upload in self._without_result(uploads):
+                not_run = blank(self._autograder)
+                not_run.flags[Flag.NOT_RUN] = ""
+                self._results[upload.label] = not_run
 
-    def _grade_in_parallel(self, uploads: list[Upload], jobs: int, afresh: bool) -> None:
-        bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=self.console)
+    def _use_exported_result(self, upload: Upload, tally: _ExportTally) -> None:
+        if not upload.exported:
+            tally.lacking += 1
+            return
+        if upload.exported.grader != self._autograder.digest:
+            tally.other_zip += 1
+            return
+        try:
+            contents = read_upload(upload.files)
+            result = recall(self._autograder, contents, upload.submitters, upload.exported)
+        except Rejected as rejection:
+            result = rejected(self._autograder, rejection)
+        except BrokenSeal:
+            tally.broken += 1
+            upload.flags.append("Its result in the export was changed, or is for other files.")
+            return
+        if result:
+            tally.used += 1
+            self._results[upload.label] = result
+        else:
+            tally.lacking += 1
+
+    def _grade_in_parallel(self, uploads: list[Upload], jobs: int, regrade: bool) -> None:
+        bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=self._console)
         # The launcher closes before the pool waits, so that no thread waits on a student's code.
-        with ThreadPoolExecutor(jobs) as pool, launcher(self.confined, many=True) as workers, bar:
+        with ThreadPoolExecutor(jobs) as pool, launcher(self._confined, many=True) as workers, bar:
             task = bar.add_task("Grading", total=len(uploads))
             try:
-                labels = {pool.submit(self._grade, u, workers, afresh): u.label for u in uploads}
+                labels = {
+                    pool.submit(self._load_or_grade, upload, workers, regrade): upload.label
+                    for upload in uploads
+                }
                 # Only this thread stores results, so none that an interruption spoils is kept.
                 for future in as_completed(labels):
-                    result, key, is_stored = future.result()
-                    self.results[labels[future]] = result
-                    self.keys.add(key)
-                    self.stored += is_stored
-                    by_clock = Flag.TIMED_OUT_BY_CLOCK in result.flags
-                    if key and not is_stored and result.status.is_final and not by_clock:
-                        self.store.save(key, result)
+                    self._keep(labels[future], future.result())
                     bar.advance(task)
             finally:
-                self.stopping.set()
+                self._stopping.set()
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _grade(self, upload: Upload, workers: Launcher, afresh: bool) -> tuple[Result, str, bool]:
-        """With the key to store it under, and whether it is stored already."""
+    def _keep(self, label: str, keyed: _KeyedResult) -> None:
+        self._results[label] = keyed.result
+        self.keys_in_use.add(keyed.key)
+        if keyed.was_stored:
+            self._stored_count += 1
+        if keyed.is_worth_storing:
+            self._store.save_result(keyed.key, keyed.result)
+
+    def _load_or_grade(self, upload: Upload, workers: Launcher, regrade: bool) -> _KeyedResult:
+        """Gives the stored result for these files and submitters, or else grades them."""
         try:
             contents = read_upload(upload.files)
         except Rejected as rejection:
-            return rejected(self.autograder, rejection), "", False
+            return _KeyedResult(rejected(self._autograder, rejection))
         files = {name: hashlib.sha256(content).digest() for name, content in contents.items()}
-        key = digest(ascii((self.grader, files, upload.submitters)).encode())
-        if not afresh and (stored := self.store.load(key)):
-            return stored, key, True
-        result = grade(self.autograder, contents, workers, upload.submitters, self._check_stop)
-        return result, key, False
+        key = digest(ascii((self._conditions, files, upload.submitters)).encode())
+        if not regrade and (stored := self._store.load_result(key)):
+            return _KeyedResult(stored, key, was_stored=True)
+        result = grade(self._autograder, contents, workers, upload.submitters, self._stop_if_asked)
+        return _KeyedResult(result, key)
 
-    def _check_stop(self, _: Result) -> None:
-        if self.stopping.is_set():
+    def _stop_if_asked(self, _: Result) -> None:
+        """Ends a thread's grading at its next step, once the run has been interrupted."""
+        if self._stopping.is_set():
             raise CancelledError
+
+
+def _was_stopped_by_clock(result: Result) -> bool:
+    """Whether code ran out of wall time, which a busy machine can cause."""
+    return Flag.TIMED_OUT_BY_CLOCK in result.flags

@@ -1,6 +1,5 @@
-"""`forestlab grade-class`: grades every upload in an export, and writes what staff need."""
+"""Runs `forestlab grade-class`: grades every upload in a download, and writes what staff need."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -9,52 +8,61 @@ from rich.console import Console
 
 from ..errors import UserError
 from ..grading.autograder import Autograder
+from ..people.matching import by_file_name
 from ..sandbox.launch import cores
 from . import adjustments, feedback
-from .canvas import canvas_import, final_total, left_out
+from .changes import describe_changes
 from .copies import flag_copies
-from .exports import Export, open_export
-from .formats import Format
-from .grade_all import Marking
-from .gradebook import Line, as_table, changes, gradebook
+from .credit import credit, make_records
+from .downloads import Download, open_download
+from .grade_all import ClassGrader
+from .gradebook import GradebookRow, make_rows, rows_as_csv
+from .import_files import import_files, left_out_notices
 from .pages.report import report
 from .pages.wrapup import wrapup
-from .records import Graded, Record, credit, make_records, owner_by_file_name
-from .state import CANVAS_IMPORT, GRADEBOOK
+from .platforms.registry import Format, import_writers
+from .records import GradedUpload, StudentRecord
+from .state import GRADEBOOK
 from .store import Store, open_store
+from .summary import class_notices, summarise
 from .terminal import count, say
 
-REPORT, WRAPUP = "report.html", "wrapup.html"
-OUTPUTS = [GRADEBOOK, CANVAS_IMPORT, REPORT, WRAPUP, feedback.FOLDER]
+REPORT = "report.html"
+WRAPUP = "wrapup.html"
+IMPORT_FILES = [writer.file_name for writer in import_writers()]
+OUTPUTS = [GRADEBOOK, *IMPORT_FILES, REPORT, WRAPUP, feedback.FOLDER]
 
 
 @dataclass(frozen=True)
 class Options:
+    """What staff chose on the command line."""
+
     jobs: int | None
     confined: bool
     due: datetime | None
     format: Format | None
     regrade: bool
-    show: list[str]  # the written answers that go on the wall
+    show: list[str]  # the numbers of the written answers that go in the wrap-up
 
 
 def grade_class(zip_path: Path, path: Path, out: Path, options: Options, console: Console) -> None:
+    """Grades the download at `path` with the autograder at `zip_path`, into the folder `out`."""
     if out.resolve() == path.resolve():
         raise UserError(f"--out is where the uploads are. Give another, such as {out / 'graded'}.")
     autograder = Autograder.read(zip_path)
-    opened = open_export(
-        path, [*autograder.variants], [out, zip_path], autograder.roster, options.format
-    )
+    sections = list(autograder.variants)
+    opened = open_download(path, sections, [out, zip_path], autograder.roster, options.format)
     try:
-        with opened as export, open_store(out, autograder, OUTPUTS) as store:
-            adjustments.read_adjustments(out)  # a slip in it should not wait for the grading
-            _prepare(export, autograder, options.due)
-            sources = dict.fromkeys(upload.source.described for upload in export.uploads)
-            found = f"Found {count(len(export.uploads), 'upload')} in a {' and a '.join(sources)}."
-            say(console, found, *export.notes)
-            marking = Marking(autograder, store, options.confined, console)
-            uploads = marking.mark_all(export.uploads, options.jobs or cores(), options.regrade)
-            _publish(autograder, store, uploads, marking.keys, export.notes, options.show, console)
+        with opened as download, open_store(out, autograder, OUTPUTS) as store:
+            adjustments.read_adjustments(out)  # so that an error in it need not wait for grading
+            _name_plain_uploads(download, autograder)
+            if options.due:
+                _record_lateness(download, options.due)
+            say(console, _describe(download), *download.notes)
+            grader = ClassGrader(autograder, store, options.confined, console)
+            uploads = grader.grade_all(download.uploads, options.jobs or cores(), options.regrade)
+            _publish(autograder, store, uploads, download.notes, options.show, console)
+            store.discard_results_except(grader.keys_in_use)
     except OSError as error:
         raise UserError(
             f"Cannot write {error.filename2 or error.filename or out}: {error.strerror}. "
@@ -62,106 +70,106 @@ def grade_class(zip_path: Path, path: Path, out: Path, options: Options, console
         ) from None
 
 
-def _prepare(export: Export, autograder: Autograder, due: datetime | None) -> None:
-    for upload in export.uploads:
+def _name_plain_uploads(download: Download, autograder: Autograder) -> None:
+    """Gives each plain upload, as its submitter, the student whom it is called after."""
+    for upload in download.uploads:
         if upload.source is Format.PLAIN:
-            upload.submitters = owner_by_file_name(upload, autograder)
-        if due and upload.submitted:
+            student = by_file_name(
+                upload.own_name, autograder.activity, autograder.variants, autograder.roster
+            )
+            upload.submitters = [student] if student else []
+
+
+def _record_lateness(download: Download, due: datetime) -> None:
+    for upload in download.uploads:
+        if upload.submitted:
             upload.late = upload.submitted > due
-    if due and not any(upload.submitted for upload in export.uploads):
-        export.notes.append("--due has no effect, as this download has no times.")
+    if not any(upload.submitted for upload in download.uploads):
+        download.notes.append("--due has no effect, as this download has no times.")
+
+
+def _describe(download: Download) -> str:
+    """Says how many uploads were found, and what the download was taken for."""
+    kinds = dict.fromkeys(upload.source.platform.download for upload in download.uploads)
+    return f"Found {count(len(download.uploads), 'upload')} in a {' and a '.join(kinds)}."
 
 
 def _publish(
     autograder: Autograder,
     store: Store,
-    uploads: list[Graded],
-    keys: set[str],
-    notes: list[str],
+    uploads: list[GradedUpload],
+    download_notes: list[str],
     show: list[str],
     console: Console,
 ) -> None:
-    numbers = store.number(one.upload.label for one in uploads)
-    for one in uploads:
-        one.number = numbers[one.upload.label]
+    """Turns the results into the gradebook, the feedback and the pages, and reports on them."""
+    numbers = store.number_uploads(graded.upload.label for graded in uploads)
+    for graded in uploads:
+        graded.number = numbers[graded.upload.label]
+    # Taken before the file is read, so that an edit in between shows as a change.
+    fingerprint = adjustments.fingerprint(store.out)
+    records = _settle_marks(autograder, uploads, store.out)
+
+    feedback_files = feedback.file_names(graded.upload.label for graded in uploads)
+    rows_by_key = make_rows(autograder, records, feedback_files)
+    rows = list(rows_by_key.values())
+    notices = class_notices(autograder, uploads, records)
+    notices += left_out_notices(rows, {graded.upload.source for graded in uploads})
+
+    files = import_files(autograder.title, autograder.points, rows)
+    for graded in uploads:
+        files[feedback_files[graded.upload.label]] = feedback.feedback(autograder, graded.result)
+    files[GRADEBOOK] = rows_as_csv(rows)
+    files[REPORT] = report(autograder, uploads, records, [*download_notes, *notices])
+    files[WRAPUP] = wrapup(autograder, uploads, show)
+
+    before = store.state
+    after = replace(
+        before,
+        lines=rows_by_key,
+        title=autograder.title,
+        possible=autograder.points,
+        adjustments=fingerprint,
+    )
+    moved = store.publish(files, after)
+
+    say(console, *summarise(uploads, records), *notices)
+    if before.lines:
+        _report_changes(before.lines, rows_by_key, console)
+    _report_files(store.out, files, moved, console)
+
+
+def _settle_marks(
+    autograder: Autograder, uploads: list[GradedUpload], out: Path
+) -> list[StudentRecord]:
+    """Gives the record of each student who belongs in the gradebook, with staff's adjustments."""
     records = make_records(uploads, autograder.roster)
     flag_copies(uploads, autograder)
-    state = replace(store.state, adjustments=adjustments.fingerprint(store.out))
-    adjustments.apply(adjustments.read_adjustments(store.out), records)
+    adjustments.apply(adjustments.read_adjustments(out), records)
     # A section that has another assignment in this one's place owes no upload.
-    records = [
+    return [
         record
         for record in credit(records)
         if record.graded or record.reasons or record.section in autograder.sections
     ]
-    names = feedback.file_names(one.upload.label for one in uploads)
-    state.lines, state.title = gradebook(autograder, records, names), autograder.title
-    state.possible, lines = autograder.points, list(state.lines.values())
-    notices = _notices(autograder, uploads, records, lines)
 
-    files = {names[one.upload.label]: feedback.feedback(autograder, one.result) for one in uploads}
-    files[GRADEBOOK] = as_table(lines)
-    files[REPORT] = report(autograder, uploads, records, [*notes, *notices])
-    files[WRAPUP] = wrapup(autograder, uploads, show)
-    marks = ((line, [final_total(line)]) for line in lines)
-    if for_canvas := canvas_import({autograder.title: state.possible}, marks):
-        files[CANVAS_IMPORT] = for_canvas
-    before = store.state.lines
-    moved = store.publish(files, state, keys)
 
-    say(console, *_summary(uploads, records), *notices)
-    if changed := changes(before, state.lines) if before else []:
-        say(console, f"{count(len(changed), 'row')} changed since the last run:")
-        say(console, *(f"  {line}" for line in changed))
-    elif before:
+def _report_changes(
+    before: dict[str, GradebookRow], after: dict[str, GradebookRow], console: Console
+) -> None:
+    if changes := describe_changes(before, after):
+        say(console, f"{count(len(changes), 'row')} changed since the last run:")
+        say(console, *(f"  {line}" for line in changes))
+    else:
         say(console, "No score changed since the last run.")
+
+
+def _report_files(out: Path, files: dict[str, bytes], moved: list[Path], console: Console) -> None:
+    """Says which edited files were moved aside, and which outputs were written."""
     for path in moved:
         say(console, f"Kept a file that was changed by hand as {path}")
     if any(path.suffix == ".csv" for path in moved):
-        say(console, f"A total that is to last goes in {store.out / adjustments.NAME}.")
-    written = (name for name in OUTPUTS if name in files or name == feedback.FOLDER)
-    say(console, *(f"Wrote {store.out / name}" for name in written))
-
-
-def _summary(uploads: list[Graded], records: list[Record]) -> list[str]:
-    statuses = Counter(one.status for one in uploads)
-    lines = [", ".join(f"{number} {status}" for status, number in statuses.most_common()) + "."]
-    if missing := sum(not record.graded for record in records):
-        lines.append(f"No upload from {count(missing, 'student')} on the roster.")
-    if adjusted := sum(bool(record.reasons) for record in records):
-        lines.append(f"Applied staff's adjustments to {count(adjusted, 'student')}.")
-    if flagged := sum(one.needs_a_person for one in uploads):
-        lines.append(f"A person should look at {count(flagged, 'upload')}: see the report.")
-    if not all(status.is_final for status in statuses):
-        lines.append("Where the grader failed the score is not final. The next run tries again.")
-    return lines
-
-
-def _notices(
-    autograder: Autograder, uploads: list[Graded], records: list[Record], lines: list[Line]
-) -> list[str]:
-    """What a person should know of the class as a whole."""
-    notices, possible = [], autograder.points
-    listing = [u for u in uploads if u.writing.members and u.upload.source is not Format.GRADESCOPE]
-    if listing and not autograder.roster:
-        notices.append(
-            f"There is no roster, so partners who handed nothing in have no row. The members of "
-            f"{count(len(listing), 'upload')} are listed in the gradebook. A roster credits them."
-        )
-    for record in records:
-        if record.due and record.graded and not record.graded.upload.submitted:
-            notices.append(f"The due time for {record.name} has no effect: the upload has no time.")
-        if (record.set_total or 0) > possible:
-            notices.append(
-                f"{record.name} is adjusted to {record.total:g}, of {possible:g} points."
-            )
-    if any(line["canvas_id"] for line in lines) or Format.CANVAS in {
-        u.upload.source for u in uploads
-    }:
-        by_reason = defaultdict(list)
-        for line in lines:
-            by_reason[left_out(line)].append(line["name"])
-        by_reason.pop("", None)
-        for reason, names in by_reason.items():
-            notices.append(f"Left out of {CANVAS_IMPORT} ({reason}): {'; '.join(names)}")
-    return notices
+        say(console, f"A total that is to last goes in {out / adjustments.NAME}.")
+    for name in OUTPUTS:
+        if name in files or name == feedback.FOLDER:
+            say(console, f"Wrote {out / name}")

@@ -1,4 +1,4 @@
-"""What an output folder remembers of the last run."""
+"""Reads what a graded folder remembers of the last run of `grade-class`."""
 
 import csv
 import hashlib
@@ -13,52 +13,69 @@ from ..errors import UserError
 
 STATE_FOLDER = ".forestlab"
 STATE_FILE = f"{STATE_FOLDER}/state.json"
-GRADEBOOK, CANVAS_IMPORT = "gradebook.csv", "canvas.csv"
+GRADEBOOK = "gradebook.csv"
 
 
 @dataclass
-class Remembered:
-    grades: list[str] = field(default_factory=list)  # such as "trees-A1"
-    written: dict[str, str] = field(default_factory=dict)  # each of our files' digest
+class FolderState:
+    """The contents of a graded folder's state.json, whose keys are these fields' names."""
+
+    grades: list[str] = field(default_factory=list)  # the variants, such as "trees-A1"
+    written: dict[str, str] = field(default_factory=dict)  # the digest of each file that we wrote
     lines: dict[str, dict[str, str]] = field(default_factory=dict)  # the gradebook, by student
     numbers: dict[str, int] = field(default_factory=dict)  # of every upload there has been
-    title: str = ""
-    possible: float | None = None
+    title: str = ""  # the assignment's
+    possible: float | None = None  # its points
     adjustments: str = ""  # the digest of the file that went into `lines`
 
 
 def digest(content: bytes) -> str:
+    """Gives the SHA-256 of some bytes, in hexadecimal."""
     return hashlib.sha256(content).hexdigest()
 
 
-def read_state(out: Path) -> Remembered:
+def read_state(out: Path) -> FolderState:
+    """Reads a folder's state, which is empty if nothing has been graded into it."""
     if not (out / STATE_FILE).exists():
-        return Remembered()
+        return FolderState()
     try:
         fields = json.loads((out / STATE_FILE).read_bytes())
         if "scores" in fields:
-            fields |= _from_format_1(out, fields)
-        return TypeAdapter(Remembered).validate_python(fields)
+            fields |= _missing_from_format_1(out, fields)
+        return TypeAdapter(FolderState).validate_python(fields)
     except (ValueError, TypeError, LookupError):
         raise UserError(f"{out / STATE_FILE} is damaged. Give another --out.") from None
 
 
-def _from_format_1(out: Path, fields: dict[str, Any]) -> dict[str, Any]:
-    """It kept only scores. The rest is in its files, where nobody has edited those."""
-
-    def ours(name: str) -> list[dict[str, str]]:
-        content = (out / name).read_bytes() if (out / name).exists() else b""
-        is_ours = digest(content) == fields["written"].get(name)
-        return list(csv.DictReader(content.decode("utf-8-sig").splitlines())) if is_ours else []
-
-    def bare(key: str, scores: dict[str, float]) -> dict[str, str]:
-        kind, _, value = key.partition(" ")
-        marks = {name: f"{score:g}" for name, score in scores.items()}
-        total = f"{sum(scores.values()):g}" if scores else ""
-        return {"name": value, kind: value, **marks, "total": total}
-
+def _missing_from_format_1(out: Path, fields: dict[str, Any]) -> dict[str, Any]:
+    """Recovers the fields that format 1 lacks. It kept only scores, and its files have the rest."""
     scores = fields["scores"]
-    lines = ours(GRADEBOOK) or [bare(*item) for item in scores.items()]
-    title, possible = list(rows[0].items())[-1] if (rows := ours(CANVAS_IMPORT)) else ("", None)
-    title = title or ", ".join(fields["grades"])
-    return {"lines": dict(zip(scores, lines, strict=True)), "title": title, "possible": possible}
+    rows = _read_if_unedited(out / GRADEBOOK, fields["written"])
+    if not rows:
+        rows = [_row_from_scores(key, marks) for key, marks in scores.items()]
+    title, possible = "", None
+    if canvas_rows := _read_if_unedited(out / "canvas.csv", fields["written"]):
+        points_row = canvas_rows[0]
+        title = list(points_row)[-1]
+        possible = points_row[title]
+    return {
+        "lines": dict(zip(scores, rows, strict=True)),
+        "title": title or ", ".join(fields["grades"]),
+        "possible": possible,
+    }
+
+
+def _read_if_unedited(path: Path, written: dict[str, str]) -> list[dict[str, str]]:
+    """Gives the rows of a CSV file if it is still, to the byte, as we wrote it."""
+    content = path.read_bytes() if path.exists() else b""
+    if digest(content) != written.get(path.name):
+        return []
+    return list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
+
+
+def _row_from_scores(key: str, scores: dict[str, float]) -> dict[str, str]:
+    """Makes a gradebook's row from no more than a key, such as "sid 41207", and its marks."""
+    column, _, value = key.partition(" ")
+    marks = {question: f"{score:g}" for question, score in scores.items()}
+    total = f"{sum(scores.values()):g}" if scores else ""
+    return {"name": value, column: value, **marks, "total": total}

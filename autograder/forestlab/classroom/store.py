@@ -1,4 +1,4 @@
-"""The output folder: the results so far, and which of the files there are ours to replace."""
+"""Keeps the graded folder: stores results, and replaces only the files that are ours."""
 
 import contextlib
 import json
@@ -13,95 +13,125 @@ from pydantic import TypeAdapter
 from ..errors import UserError
 from ..grading.autograder import Autograder
 from ..grading.results import Result
-from .state import STATE_FILE, STATE_FOLDER, Remembered, digest, read_state
+from .state import STATE_FILE, STATE_FOLDER, FolderState, digest, read_state
 
+RESULTS_FOLDER = f"{STATE_FOLDER}/results"
 _RESULT = TypeAdapter(Result)
 
 
 @contextlib.contextmanager
 def open_store(out: Path, autograder: Autograder, outputs: Iterable[str]) -> Iterator["Store"]:
-    """Refuses, before any grading, a folder in which `outputs` would replace other work."""
-    for name in () if (out / STATE_FILE).exists() else outputs:
+    """Makes or opens the folder `out`, and keeps other runs out of it until the block ends.
+
+    It refuses a folder in which the files named in `outputs` would replace someone else's work.
+    """
+    if not (out / STATE_FILE).exists():
+        _refuse_existing(out, outputs)
+    # Marks and names stay out of git, but a folder that was there before is not ours to hide.
+    hidden = out / STATE_FOLDER if out.exists() else out
+    (out / RESULTS_FOLDER).mkdir(parents=True, exist_ok=True)
+    (hidden / ".gitignore").write_text("*\n")
+    try:
+        lock = FileLock(out / STATE_FOLDER / "lock").acquire(timeout=0)
+    except Timeout:
+        raise UserError(f"Another grade-class is writing to {out}. Wait for it to end.") from None
+    with lock:
+        yield Store(out, [f"{autograder.activity}-{section}" for section in autograder.sections])
+
+
+def _refuse_existing(out: Path, names: Iterable[str]) -> None:
+    for name in names:
         if os.path.lexists(out / name):
             raise UserError(
                 f"{out / name} exists, and grade-class did not write it. "
                 "Move it, or give another --out."
             )
-    is_new = not out.exists()
-    (out / STATE_FOLDER / "results").mkdir(parents=True, exist_ok=True)
-    # Marks and names stay out of git, but a folder that was there before is not ours to hide.
-    ((out if is_new else out / STATE_FOLDER) / ".gitignore").write_text("*\n")
-    try:
-        held = FileLock(out / STATE_FOLDER / "lock").acquire(timeout=0)
-    except Timeout:
-        raise UserError(f"Another grade-class is writing to {out}. Wait for it to end.") from None
-    with held:
-        yield Store(out, [f"{autograder.activity}-{section}" for section in autograder.sections])
 
 
 class Store:
-    def __init__(self, out: Path, grades: list[str]) -> None:
-        self.out, self.results, self.state = out, out / STATE_FOLDER / "results", read_state(out)
-        if self.state.written and set(grades).isdisjoint(self.state.grades):
+    """A graded folder that is open for one assignment's variants."""
+
+    def __init__(self, out: Path, variants: list[str]) -> None:
+        self.out = out
+        self.state = read_state(out)
+        self._results = out / RESULTS_FOLDER
+        if self.state.written and set(variants).isdisjoint(self.state.grades):
             raise UserError(
                 f"{out} holds the results for {', '.join(self.state.grades)}. "
                 "Give each assignment its own --out."
             )
-        self.state.grades = grades
+        self.state.grades = variants
         self._save_state()
 
-    def load(self, key: str) -> Result | None:
-        with contextlib.suppress(OSError, ValueError):
-            return _RESULT.validate_python(json.loads((self.results / f"{key}.json").read_bytes()))
-        return None
+    def load_result(self, key: str) -> Result | None:
+        """Gives the result that is stored under a key, or None if it is missing or damaged."""
+        try:
+            return _RESULT.validate_python(json.loads((self._results / f"{key}.json").read_bytes()))
+        except (OSError, ValueError):
+            return None
 
-    def save(self, key: str, result: Result) -> None:
-        self._replace(self.results / f"{key}.json", json.dumps(asdict(result)).encode())
+    def save_result(self, key: str, result: Result) -> None:
+        """Stores a result for later runs."""
+        self._write_whole(self._results / f"{key}.json", json.dumps(asdict(result)).encode())
 
-    def number(self, labels: Iterable[str]) -> dict[str, int]:
-        """An upload keeps its number, and one that is removed leaves a gap."""
+    def discard_results_except(self, keys: set[str]) -> None:
+        """Deletes the stored results that no upload needs any longer."""
+        for file in self._results.iterdir():
+            if file.stem not in keys:
+                file.unlink()
+
+    def number_uploads(self, labels: Iterable[str]) -> dict[str, int]:
+        """Gives each label its number. An upload keeps its own, and a removed one leaves a gap."""
         numbers = self.state.numbers
         # In the order of their names, the numbers would give the groups away.
         for label in sorted(labels, key=lambda label: digest(label.encode())):
             numbers.setdefault(label, len(numbers) + 1)
         return numbers
 
-    def publish(self, files: dict[str, bytes], state: Remembered, keys: set[str]) -> list[Path]:
-        """Makes `files` the outputs. Returns where it moved those that someone else changed."""
-        moved, written = [], self.state.written
+    def publish(self, files: dict[str, bytes], state: FolderState) -> list[Path]:
+        """Puts `files` in place of the last run's, and then makes `state` the folder's.
+
+        A file that someone has edited is moved aside first. It returns where those went.
+        """
+        moved = []
+        written = self.state.written
         try:
             for name in sorted(written.keys() | files.keys()):
                 target = self.out / name
-                if target.exists():
-                    ours = (written.get(name), name in files and digest(files[name]))
-                    if digest(target.read_bytes()) not in ours:
-                        moved.append(move_aside(target, "edited"))
+                if self._is_edited(name, files.get(name)):
+                    moved.append(move_aside(target, "edited"))
                 if name in files:
                     target.parent.mkdir(exist_ok=True)
-                    self._replace(target, files[name])
+                    self._write_whole(target, files[name])
                     written[name] = digest(files[name])
                 else:
                     target.unlink(missing_ok=True)
                     del written[name]
-            self.state, state.written = state, written
+            state.written = written
+            self.state = state
         finally:
-            self._save_state()
-        for file in self.results.iterdir():
-            if file.stem not in keys:
-                file.unlink()
+            self._save_state()  # even after an error, so that the files so far are known as ours
         return moved
 
-    def _save_state(self) -> None:
-        self._replace(self.out / STATE_FILE, json.dumps(asdict(self.state)).encode())
+    def _is_edited(self, name: str, new_content: bytes | None) -> bool:
+        """Whether a file is there, and is neither what we last wrote nor what we are about to."""
+        if not (self.out / name).exists():
+            return False
+        content = (self.out / name).read_bytes()
+        return content != new_content and digest(content) != self.state.written.get(name)
 
-    def _replace(self, target: Path, content: bytes) -> None:
-        """An interruption leaves the old file or the new, never half of one."""
-        partial = self.results / "partial"
+    def _save_state(self) -> None:
+        self._write_whole(self.out / STATE_FILE, json.dumps(asdict(self.state)).encode())
+
+    def _write_whole(self, target: Path, content: bytes) -> None:
+        """Writes a file so that an interruption leaves the old one or the new, never half."""
+        partial = self._results / "partial"
         partial.write_bytes(content)
         partial.replace(target)
 
 
 def move_aside(path: Path, word: str) -> Path:
+    """Renames a file to the first free name such as `gradebook-word-1.csv`, and gives that."""
     number = 1
     while (aside := path.with_stem(f"{path.stem}-{word}-{number}")).exists():
         number += 1

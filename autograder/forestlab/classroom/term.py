@@ -1,61 +1,72 @@
-"""`forestlab gradebook`: one row a student over several assignments, and one Canvas import."""
+"""Runs `forestlab gradebook`: joins graded folders into one table, and one import a platform."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rich.console import Console
 
 from ..errors import UserError
-from ..people.roster import Roster, Student
+from ..people.across_lists import Person, SamePeople
+from ..people.roster import Student
 from . import adjustments
-from .canvas import NO_ID, canvas_import, final_total
-from .gradebook import WHO, Cell, Line, to_csv
-from .state import GRADEBOOK, STATE_FILE, Remembered, digest, read_state
+from .gradebook import WHO, Cell, GradebookRow, final_total, to_csv
+from .platforms.interface import ImportWriter
+from .platforms.registry import import_writers
+from .state import GRADEBOOK, STATE_FILE, FolderState, digest, read_state
 from .store import move_aside
 from .terminal import count, say
 
+EXTRA_COLUMNS = ("participation", "late")  # repeated for each assignment that has any
+
 
 @dataclass(eq=False)
-class _Person:
-    student: Student
-    lines: dict[str, Line] = field(default_factory=dict)  # by the assignment's title
-    folders: set[Path] = field(default_factory=set)
+class _TermRecord:
+    """One student's rows in the term's gradebooks."""
+
+    person: Person
+    rows: dict[str, GradebookRow] = field(default_factory=dict)  # by the assignment's title
+
+    @property
+    def student(self) -> Student:
+        return self.person.student
+
+    @property
+    def who(self) -> GradebookRow:
+        """The cells that say who the student is."""
+        return {column: getattr(self.student, column) for column in WHO}
 
     def mark(self, title: str) -> str:
-        return final_total(self.lines[title]) if title in self.lines else ""
+        """Gives the final total for an assignment, or nothing if there is none."""
+        return final_total(self.rows[title]) if title in self.rows else ""
+
+    def cell(self, title: str, column: str) -> str:
+        """Gives any cell of an assignment's gradebook, or nothing if there is none."""
+        return self.rows.get(title, {}).get(column, "")
+
+    def owes(self, state: FolderState) -> bool:
+        """Whether a folder's assignment was set for this student."""
+        ending = f"-{self.student.section}"
+        return state.title in self.rows or any(name.endswith(ending) for name in state.grades)
 
 
 def join(folders: list[Path], out: Path, with_blanks: bool, console: Console) -> None:
-    states = {folder.resolve(): _graded(folder, console) for folder in folders}
+    """Writes the term's table to `out`, and each platform's import file beside it.
+
+    Folders with one title, such as an assignment's sections, make one column.
+    """
+    states = {folder.resolve(): _read_finished(folder, console) for folder in folders}
     if out.suffix.lower() != ".csv" or (out.parent / STATE_FILE).exists():
         raise UserError("--out must be a .csv file outside the graded folders, such as term.csv.")
-    people = _people(states)
-    points = {state.title: state.possible for state in states.values()}
-    table: list[list[Cell]] = [[*WHO, *points, "total"]]
-    extras = [
-        (title, column)
-        for title in points
-        for column in ("participation", "late")
-        if any(one.lines.get(title, {}).get(column) for one in people)
-    ]
-    table[0] += [f"{title}: {column}" for title, column in extras]
-    rows, gaps = [], defaultdict(list)
-    for one in people:
-        who = {column: getattr(one.student, column) for column in WHO}
-        marks = [one.mark(title) for title in points]
-        more = (one.lines.get(title, {}).get(column) for title, column in extras)
-        table.append([*who.values(), *marks, sum(float(mark or 0) for mark in marks), *more])
-        if reason := _left_out(one, list(states.values()), with_blanks):
-            gaps[reason].append(one.student.called)
-        else:
-            rows.append((who, marks))
+    records = _make_records(states)
+    titles = list(_points_by_title(states.values()))
+    say(console, f"Joined {count(len(titles), 'assignment')} for {count(len(records), 'student')}.")
 
-    files = {out: to_csv(table), out.with_stem(f"{out.stem}-canvas"): canvas_import(points, rows)}
-    say(console, f"Joined {count(len(points), 'assignment')} for {count(len(people), 'student')}.")
-    if any(one.student.canvas_id for one in people):
-        for reason, names in gaps.items():
-            say(console, f"Left out of the Canvas import ({reason}): {'; '.join(names)}")
+    files: dict[Path, bytes | None] = {out: _term_table(records, titles)}
+    for writer in import_writers():
+        path = out.with_stem(f"{out.stem}-{writer.format}")
+        files[path] = _import_file(writer, records, list(states.values()), with_blanks, console)
     out.parent.mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:  # it may have been edited since
@@ -65,7 +76,8 @@ def join(folders: list[Path], out: Path, with_blanks: bool, console: Console) ->
             say(console, f"Wrote {path}")
 
 
-def _graded(folder: Path, console: Console) -> Remembered:
+def _read_finished(folder: Path, console: Console) -> FolderState:
+    """Reads a graded folder's state. Raises UserError if its marks are missing or out of date."""
     state = read_state(folder)
     if not state.lines:
         raise UserError(f"{folder} is not the --out of a finished `forestlab grade-class`.")
@@ -83,45 +95,87 @@ def _graded(folder: Path, console: Console) -> Remembered:
     return state
 
 
-def _people(states: dict[Path, Remembered]) -> list[_Person]:
-    """Folders with one title, such as an assignment's sections, make one column."""
-    people: dict[int, _Person] = {}  # by the identity of each form in which they have appeared
-    known = Roster()
+def _points_by_title(states: Iterable[FolderState]) -> dict[str, float | None]:
+    return {state.title: state.possible for state in states}
+
+
+def _make_records(states: dict[Path, FolderState]) -> list[_TermRecord]:
+    """Gathers each student's rows from all the folders, in the order of the term's table."""
+    same_people = SamePeople()
+    records: dict[Person, _TermRecord] = {}
     for folder, state in states.items():
-        lines = list(state.lines.values())
-        here = Roster(Student(**{column: line.get(column, "") for column in WHO}) for line in lines)
-        for student, line in zip(here, lines, strict=True):
-            is_only_one = here.find(Student(student.name))  # or else the name decides nothing
-            one = people.get(id(known.find(student if is_only_one else replace(student, name=""))))
-            if not one or folder in one.folders:
-                one = _Person(student)
-            fuller = one.student.filled_from(student)
-            if one.student is student or fuller != one.student:
-                one.student = fuller
-                known.add(one.student)
-                people[id(one.student)] = one
-            one.folders.add(folder)
-            if one.mark(state.title) and final_total(line) not in ("", one.mark(state.title)):
+        rows = list(state.lines.values())
+        students = [Student(**{column: row.get(column, "") for column in WHO}) for row in rows]
+        people = same_people.identify(students)
+        for person, student, row in zip(people, students, rows, strict=True):
+            record = records.setdefault(person, _TermRecord(person))
+            earlier_mark = record.mark(state.title)
+            if not earlier_mark:
+                record.rows[state.title] = row
+            elif final_total(row) not in ("", earlier_mark):
                 raise UserError(
                     f"{student.called} has two marks for '{state.title}', one of them in {folder}. "
                     f"Make them the same in {adjustments.NAME}, or leave out a folder."
                 )
-            if not one.mark(state.title):
-                one.lines[state.title] = line
-    order = dict.fromkeys(people.values())
-    return sorted(order, key=lambda one: (one.student.section, one.student.called.casefold()))
+    return sorted(
+        records.values(),
+        key=lambda record: (record.student.section, record.student.called.casefold()),
+    )
 
 
-def _left_out(one: _Person, states: list[Remembered], with_blanks: bool) -> str:
-    if not one.student.canvas_id:
-        return NO_ID
-    if not any(one.mark(state.title) for state in states):
+def _term_table(records: list[_TermRecord], titles: list[str]) -> bytes:
+    """Makes the CSV file with each student's marks and their sum."""
+    extras = [
+        (title, column)
+        for title in titles
+        for column in EXTRA_COLUMNS
+        if any(record.cell(title, column) for record in records)
+    ]
+    extra_headings = [f"{title}: {column}" for title, column in extras]
+    table: list[list[Cell]] = [[*WHO, *titles, "total", *extra_headings]]
+    for record in records:
+        marks = [record.mark(title) for title in titles]
+        total = sum(float(mark) for mark in marks if mark)
+        extra_cells = [record.cell(title, column) for title, column in extras]
+        table.append([*record.who.values(), *marks, total, *extra_cells])
+    return to_csv(table)
+
+
+def _import_file(
+    writer: ImportWriter,
+    records: list[_TermRecord],
+    states: list[FolderState],
+    with_blanks: bool,
+    console: Console,
+) -> bytes | None:
+    """Makes one platform's file, or None if it would have nobody, and says who is left out."""
+    if not any(writer.has_id(record.who) for record in records):
+        return None
+    points = _points_by_title(states)
+    students = []
+    names_by_reason = defaultdict(list)
+    for record in records:
+        if reason := _why_left_out(record, writer, states, with_blanks):
+            names_by_reason[reason].append(record.student.called)
+        else:
+            students.append((record.who, [record.mark(title) for title in points]))
+    for reason, names in names_by_reason.items():
+        say(console, f"Left out of the {writer.title} import ({reason}): {'; '.join(names)}")
+    return writer.write(points, students) if students else None
+
+
+def _why_left_out(
+    record: _TermRecord, writer: ImportWriter, states: list[FolderState], with_blanks: bool
+) -> str:
+    """Says why a student has no row in a platform's file, or gives nothing if they have one."""
+    if not writer.has_id(record.who):
+        return writer.no_id
+    unmarked = [state for state in states if not record.mark(state.title)]
+    if len(unmarked) == len(states):
         return "no mark"
-    ending = f"-{one.student.section}"
-    owed = (s for s in states if s.title in one.lines or any(g.endswith(ending) for g in s.grades))
-    if not with_blanks and not all(one.mark(state.title) for state in owed):
+    if not with_blanks and any(record.owes(state) for state in unmarked):
         return (
-            "a mark is missing, and an empty cell would erase one entered in Canvas; "
-            "import each folder's canvas.csv, or add --with-blanks"
+            f"a mark is missing, and an empty cell would erase one entered in {writer.title}; "
+            f"import each folder's {writer.file_name}, or add --with-blanks"
         )
     return ""

@@ -1,4 +1,4 @@
-"""Lines for staff's terminal."""
+"""Prints lines on staff's terminal."""
 
 import contextlib
 
@@ -6,11 +6,12 @@ from rich.console import Console
 
 
 def count(number: int, noun: str) -> str:
+    """Gives a number with its noun, as in "1 upload" or "2 uploads"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def say(console: Console, *lines: str) -> None:
-    """Students choose their files' names, so nothing in a line may act as markup or an escape."""
+    """Prints lines as plain text. Students name their files, so nothing may act as an escape."""
     for line in lines:
         text = "".join(letter if letter.isprintable() else "?" for letter in line)
         with contextlib.suppress(OSError):  # the terminal may have hung up

@@ -1,4 +1,4 @@
-"""Who is in which section."""
+"""Holds a class's students, and finds one by an identifier, a login or a name."""
 
 import re
 import unicodedata
@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 IDENTIFIERS = ("canvas_id", "email", "sid")  # surest first
+LONGEST_NAME = 200  # characters; the rest is not compared
 
 
 @dataclass(frozen=True)
 class Student:
-    """A roster's row or a submitter. Whatever is not known is empty."""
+    """A row of the roster, or someone who handed in an upload. Whatever is not known is empty."""
 
     name: str = ""
     email: str = ""
@@ -22,24 +23,27 @@ class Student:
 
     @property
     def called(self) -> str:
+        """What to call the student in a message: the name, or else whatever is known."""
         return self.name or self.email or self.sid or self.canvas_id or self.login
 
     @property
     def logins(self) -> set[str]:
+        """The login and the first part of the email, which is often a login too."""
         return {self.login.casefold(), self.email.casefold().partition("@")[0]} - {""}
 
     def filled_from(self, other: "Student") -> "Student":
-        """With what only the other knows."""
-        return replace(other, **{field: value for field, value in vars(self).items() if value})
+        """Gives this student with each empty field taken from the other."""
+        known = {field: value for field, value in vars(self).items() if value}
+        return replace(other, **known)
 
     def identifiers(self) -> dict[str, str]:
-        """Those that are known, in a form to compare."""
-        known = {field: _comparable(getattr(self, field)) for field in IDENTIFIERS}
-        return {field: value for field, value in known.items() if value}
+        """Gives the identifiers that are known, surest first, in a form that can be compared."""
+        values = {field: _comparable(getattr(self, field)) for field in IDENTIFIERS}
+        return {field: value for field, value in values.items() if value}
 
 
 class Roster:
-    """Students, indexed so that finding one takes the same time in a class of any size."""
+    """A list of students, indexed so that finding one takes the same time in any class."""
 
     def __init__(self, students: Iterable[Student] = ()) -> None:
         self._students: list[Student] = []
@@ -47,56 +51,64 @@ class Roster:
         for student in students:
             self.add(student)
 
-    def add(self, student: Student) -> None:
-        self._students.append(student)
-        keys = {*student.identifiers().items(), *(("login", login) for login in student.logins)}
-        keys |= {("name", spelling) for spelling in _spellings(student.name)}
-        keys |= {("word", word) for word in words_of(student.name)}
-        for key in keys:
-            self._index[key].append(student)
-
     def __iter__(self) -> Iterator[Student]:
         return iter(self._students)
 
     def __len__(self) -> int:
         return len(self._students)
 
+    def add(self, student: Student) -> None:
+        """Adds a student, even one who equals another."""
+        self._students.append(student)
+        keys = set(student.identifiers().items())
+        keys |= {("login", login) for login in student.logins}
+        keys |= {("name", spelling) for spelling in _spellings(student.name)}
+        keys |= {("word", word) for word in words_of(student.name)}
+        for key in keys:
+            self._index[key].append(student)
+
     def having(self, field: str, value: str) -> list[Student]:
+        """Gives the students with exactly this identifier, "login", "name" or "word" of a name."""
         return self._index.get((field, value), [])
 
     def find(self, person: Student) -> Student | None:
-        """The row for a submitter, by the surest identifier that both have.
+        """Finds the row of someone whom a platform names, by the surest thing that both have.
 
-        A name decides only if one row has it, and no identifier says that the row is someone else.
+        A name decides only if one row has it, and nothing says that the row is someone else.
         """
-        wanted = person.identifiers()
-        for key in wanted.items():
-            if rows := self.having(*key):
+        for field, value in person.identifiers().items():
+            if rows := self.having(field, value):
                 return rows[0]
-        login = person.login
-        rows = self.having("login", login.casefold()) or self.having("sid", _comparable(login))
-        rows = rows or self.having("email", login.casefold())
+        rows = self._with_login(person.login)
         if len(rows) == 1:
             return rows[0]
-        namesakes = self._called(person.name)
-        if len(namesakes) != 1:
-            return None
-        [row] = namesakes
-        other_identifier = wanted.keys() & row.identifiers().keys()  # an equal one matched above
-        other_login = login and row.logins and login.casefold().partition("@")[0] not in row.logins
-        return None if other_identifier or other_login else row
+        namesakes = self._with_name(person.name)
+        if len(namesakes) == 1 and not _is_someone_else(person, namesakes[0]):
+            return namesakes[0]
+        return None
 
     def look_up(self, text: str) -> Student | None:
-        """The one student whose email, SID, login or full name someone has typed."""
+        """Finds the one student whose email, SID, login or full name someone has typed."""
         typed = _comparable(text)
         if "@" in typed:
-            return next(iter(self.having("email", typed)), None)
-        fits = {*self.having("sid", typed), *self.having("login", text.casefold())}
-        fits |= {*self._called(text)}
+            rows = self.having("email", typed)
+            return rows[0] if rows else None
+        fits = set(self.having("sid", typed))
+        fits.update(self.having("login", text.casefold()), self._with_name(text))
         # One student's login may be another's first name.
-        return fits.pop() if len(fits) == 1 and fits >= {*self.having("word", fold(text))} else None
+        may_mean_another = not fits.issuperset(self.having("word", fold(text)))
+        return fits.pop() if len(fits) == 1 and not may_mean_another else None
 
-    def _called(self, name: str) -> list[Student]:
+    def _with_login(self, login: str) -> list[Student]:
+        """Gives the rows that have this login. Some schools use the SID or the email as one."""
+        return (
+            self.having("login", login.casefold())
+            or self.having("sid", _comparable(login))
+            or self.having("email", login.casefold())
+        )
+
+    def _with_name(self, name: str) -> list[Student]:
+        """Gives each row that has this name once. Two equal rows are two people."""
         rows = (row for spelling in _spellings(name) for row in self.having("name", spelling))
         return list({id(row): row for row in rows}.values())
 
@@ -107,21 +119,35 @@ def same_name(one: str, other: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """The text in lower case and without accents."""
+    """Gives the text in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _comparable(identifier: str) -> str:
-    text = identifier.strip().casefold()
-    return text.lstrip("0") if text.isdigit() else text  # spreadsheets drop leading zeros
-
-
 def words_of(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(name[:200]))
+    """Gives a name's words, in lower case and without accents or punctuation."""
+    return re.findall(r"[^\W_]+", fold(name[:LONGEST_NAME]))
+
+
+def _is_someone_else(person: Student, namesake: Student) -> bool:
+    """Whether a row that has only its name in common with a person is known to be another's."""
+    if person.identifiers().keys() & namesake.identifiers().keys():
+        return True
+    if not (person.login and namesake.logins):
+        return False
+    return person.login.casefold().partition("@")[0] not in namesake.logins
+
+
+def _comparable(identifier: str) -> str:
+    """Gives an identifier in lower case, and without the leading zeros that spreadsheets drop."""
+    text = identifier.strip().casefold()
+    return text.lstrip("0") if text.isdigit() else text
 
 
 def _spellings(name: str) -> set[str]:
-    # Any word may be where the family name starts, and Canvas's file names have no spaces.
+    """Gives a name with each of its words first in turn, and without spaces.
+
+    Any word may be where the family name starts, and Canvas's file names have no spaces.
+    """
     words = words_of(name)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}

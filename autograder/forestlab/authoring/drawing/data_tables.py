@@ -1,87 +1,84 @@
-"""An instructor's CSV file in data/, as a spreadsheet saves it."""
+"""Reads an instructor's CSV file in data/ into a DataFrame, and refuses what is in doubt."""
 
 import csv
 import io
-import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ...errors import UserError
+from ...tables import find_layout
 from ..reading.text import read_text
 
-SAMPLE = 50  # lines by which the separator and the header are found
-NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 SPACED_NUMBER = "-?[0-9]{1,3}(?:[ \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?"  # as in 1 200,5
+FEW = 2  # at most this many words, among more numbers than this, are taken for a fault
 
 
 def read_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
+    """Reads a table as a spreadsheet saves it. The author's `options` go to `pandas.read_csv`."""
+    table = _without_empty_edges(_parse(path, options))
+    for name, column in table.select_dtypes(exclude="number").items():
+        table[name] = column.map(lambda value: value.strip() if isinstance(value, str) else value)
+        if "dtype" in options:  # the author has said what the columns hold
+            continue
+        if problem := _problem_in(table[name].dropna().astype(str)):
+            raise UserError(
+                f'data/{path.name}: column {str(name)!r} {problem} to self.table("{path.name}").'
+            )
+    return table.rename(columns=lambda name: str(name).strip()).reset_index(drop=True)
+
+
+def _parse(path: Path, options: dict[str, Any]) -> pd.DataFrame:
+    """Has pandas read the file, in the layout that is found unless the options give another."""
     where = f"data/{path.name}"
-    # A spreadsheet's empty rows, or a Markdown fence, would turn whole numbers into floats.
-    text = re.sub(r"(?m)^([,;\t| ]+|\s*(```|~~~)\w*\s*)$", "", read_text(path))
+    layout = find_layout(read_text(path))
+    found = {
+        "sep": layout.separator,
+        "skiprows": layout.rows_above_header,
+        "skipinitialspace": True,
+    }
     try:
-        table = pd.read_csv(io.StringIO(text), **_layout(text) | options)
+        table = pd.read_csv(io.StringIO(layout.text), **(found | options))
     except (ValueError, csv.Error) as error:
         raise UserError(f"{where} cannot be read as a table: {str(error).strip()}.") from None
+    # pandas makes an index of the values that have no column name.
     if not isinstance(table.index, pd.RangeIndex) and "index_col" not in options:
         raise UserError(f"{where} has more values in its rows than it has column names.")
     if table.empty:
         raise UserError(f"{where} has column names, and no rows.")
-    unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
-    table = table.loc[:, ~(unnamed & table.isna().all())].dropna(how="all")
-    for name, column in table.select_dtypes(exclude="number").items():
-        table[name] = column.map(lambda value: value.strip() if isinstance(value, str) else value)
-        if "dtype" not in options:
-            _refuse_doubts(path.name, str(name), table[name].dropna().astype(str))
-    return table.rename(columns=lambda name: str(name).strip()).reset_index(drop=True)
+    return table
 
 
-def _refuse_doubts(file: str, name: str, values: pd.Series) -> None:
-    """Text that was probably meant as numbers, or is not data at all."""
+def _without_empty_edges(table: pd.DataFrame) -> pd.DataFrame:
+    """Drops the empty rows, and the columns that have neither a name nor a value."""
+    is_unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
+    is_empty = table.isna().all()
+    return table.loc[:, ~(is_unnamed & is_empty)].dropna(how="all")
+
+
+def _problem_in(values: pd.Series) -> str:
+    """Says why a column of text was probably meant as numbers, or holds a row that is no data.
+
+    It ends on the option to pass, and is empty if the column is in order.
+    """
+    if values.str.fullmatch(rf"-?[\d,.]+|{SPACED_NUMBER}").all():
+        if values.str.fullmatch(SPACED_NUMBER).any():
+            return (
+                "holds numbers with spaces. Save them without, or pass thousands= (and decimal=) "
+                "or, if they are text, dtype="
+            )
+        if values.str.contains(",").any():
+            return (
+                'holds numbers with commas. Say what they mean: pass decimal="," or thousands=","'
+            )
     words = values[pd.to_numeric(values, errors="coerce").isna()]
-    are_numbers = values.str.fullmatch(rf"-?[\d,.]+|{SPACED_NUMBER}").all()
-    if are_numbers and values.str.fullmatch(SPACED_NUMBER).any():
-        problem = (
-            "holds numbers with spaces. Save them without, or pass thousands= (and decimal=) or, "
-            "if they are text, dtype="
-        )
-    elif are_numbers and values.str.contains(",").any():
-        problem = 'holds numbers with commas. Say what they mean: pass decimal="," or thousands=","'
-    elif 0 < len(words) <= 2 < len(values) - len(words):
-        problem = (
+    number_count = len(values) - len(words)
+    if 0 < len(words) <= FEW and number_count > FEW:
+        return (
             f"holds numbers, and also {words.iloc[0]!r}. Mend that cell, or pass skiprows=, "
             "na_values= or dtype="
         )
-    elif values[-1:].str.fullmatch("(?i)(grand )?totals?:?").any():
-        problem = f"ends in {values.iloc[-1]!r}. Delete that row or, if it is data, pass dtype="
-    else:
-        return
-    raise UserError(f'data/{file}: column {name!r} {problem} to self.table("{file}").')
-
-
-def _layout(text: str) -> dict[str, Any]:
-    """The separator that splits most lines alike, and the header: the first well-filled row."""
-    lines = text.split("\n", SAMPLE)[:SAMPLE]
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1)
-        return max(widths.values(), default=0)
-
-    separator = max(",;\t|", key=agreement)
-    rows = list(csv.reader(lines, delimiter=separator))
-    filled = [sum(map(bool, row)) + _heads_an_index(rows[at:]) for at, row in enumerate(rows)]
-    header = next((at for at, count in enumerate(filled) if count >= min(2, max(filled))), 0)
-    return {"sep": separator, "skiprows": header, "skipinitialspace": True}
-
-
-def _heads_an_index(rows: list[list[str]]) -> bool:
-    """Recognises the header of `to_csv`, whose first cell is empty, with data right below it."""
-    first, *below = rows
-    if len(first) != 2 or first[0] or not first[1]:
-        return False
-    data = [row for row in below if any(row)]
-    # Under a title comes a header, which has only words where the rows have a number.
-    words = [all(cell and not NUMBER.fullmatch(cell) for cell in row) for row in data[:2]]
-    return all(len(row) == 2 for row in data) and words != [True, False]
+    if values.tail(1).str.fullmatch("(?i)(grand )?totals?:?").any():
+        return f"ends in {values.iloc[-1]!r}. Delete that row or, if it is data, pass dtype="
+    return ""

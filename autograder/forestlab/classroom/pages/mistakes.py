@@ -1,4 +1,7 @@
-"""Our own words for a mistake's name. A trail is a student's file, so its text is never shown."""
+"""Finds our own words for a mistake that a trail records.
+
+A trail comes from a student's file, so its own text is never shown.
+"""
 
 from collections.abc import Iterable
 
@@ -8,7 +11,7 @@ from ...checking.small_edits import QUESTIONS
 from ...checking.trail import MAX_TEXT
 from ...model.plan import PlannedMistake
 
-# What the checks can find in any question.
+# The hint for each mistake that the checks can find in any question, by the id that trails hold.
 GENERAL = {
     diagnose.TYPED_IN: "Compute the result from the parameters.",
     diagnose.ONLY_THE_EXAMPLES: "Does a size, a value or an order suit only the examples?",
@@ -50,16 +53,20 @@ def explain(recorded: str, known: Iterable[PlannedMistake]) -> PlannedMistake | 
             return mistake
     if recorded in GENERAL:
         return PlannedMistake(recorded, recorded, GENERAL[recorded])
+    return _explain_several(recorded, by_record)
 
-    # Where several mistakes give one value, the check records them all.
+
+def _explain_several(recorded: str, by_record: dict[str, PlannedMistake]) -> PlannedMistake | None:
+    """Joins the mistakes in a record that lists several, as it does where they give one value."""
     padded = f"{EITHER}{recorded}{EITHER}"
     records = [record for record in by_record if f"{EITHER}{record}{EITHER}" in padded]
-    some = list(dict.fromkeys(by_record[record] for record in sorted(records, key=recorded.index)))
-    if not some:
+    records.sort(key=recorded.index)
+    mistakes = list(dict.fromkeys(by_record[record] for record in records))
+    if not mistakes:
         return None
     return PlannedMistake(
-        id=EITHER.join(one.id for one in some),
-        name=", or ".join(one.name for one in some),
-        hint=" ".join(one.hint for one in some),
-        example=some[0].example,
+        id=EITHER.join(one.id for one in mistakes),
+        name=", or ".join(one.name for one in mistakes),
+        hint=" ".join(one.hint for one in mistakes),
+        example=mistakes[0].example,
     )

@@ -8,11 +8,13 @@ from markupsafe import Markup
 from ...checking.code_spans import as_html
 
 
-def with_code(text: str) -> Markup:
+def _with_code(text: str) -> Markup:
+    """Escapes a text, and sets what it has between backticks as code."""
     return Markup(as_html(text))
 
 
 def page(name: str, **context: Any) -> bytes:
+    """Fills the template of this name. Every value in the context is escaped."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -20,5 +22,5 @@ def page(name: str, **context: Any) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["with_code"] = with_code
+    templates.filters["with_code"] = _with_code
     return templates.get_template(name).render(context).encode(errors="replace")

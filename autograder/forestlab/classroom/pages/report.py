@@ -1,4 +1,4 @@
-"""report.html, for staff. All that is about individuals opens folded."""
+"""Makes report.html, for staff. All that is about individuals opens folded."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -7,13 +7,14 @@ from statistics import median
 from ...checking.verdict import State
 from ...grading.autograder import Autograder
 from ...grading.render import overview
-from ...grading.results import Status
-from ..records import Graded, Record
+from ..records import GradedUpload, StudentRecord
 from .render import page
 
 
 @dataclass(frozen=True)
-class Rate:
+class PassRate:
+    """Counts how the uploads did on one question."""
+
     correct: int
     not_yet: int
     not_attempted: int
@@ -24,43 +25,56 @@ class Rate:
 
     @property
     def percent(self) -> int:
-        """0 and 100 are kept for none and all."""
-        rounded = round(100 * self.correct / (self.count or 1))
-        return min(max(rounded, self.correct > 0), 100 - (self.correct < self.count))
+        """The share that is correct, rounded so that only none gives 0 and only all gives 100."""
+        if self.correct == 0:
+            return 0
+        if self.correct == self.count:
+            return 100
+        rounded = round(100 * self.correct / self.count)
+        return min(max(rounded, 1), 99)
 
 
 def report(
-    autograder: Autograder, uploads: list[Graded], records: list[Record], notices: list[str]
+    autograder: Autograder,
+    uploads: list[GradedUpload],
+    records: list[StudentRecord],
+    notices: list[str],
 ) -> bytes:
-    uploads = sorted(uploads, key=lambda one: one.number)
-    counted = [one for one in uploads if one.counts and one.status is Status.GRADED]
-    by_section = {
-        section: group
-        for section in autograder.variants
-        if (group := [one for one in counted if one.result.section == section])
-    }
-    people: dict[int, list[str]] = defaultdict(list)
-    for record in records:
-        for one in record.own + record.named_in:
-            people[one.number] += [record.name] * (record.name != one.upload.label)
+    """Makes the page. `notices` are the remarks on the whole run."""
+    uploads = sorted(uploads, key=lambda graded: graded.number)
+    counted = [graded for graded in uploads if graded.is_in_statistics]
+    by_section = {}
+    for section in autograder.variants:
+        if in_section := [graded for graded in counted if graded.result.section == section]:
+            by_section[section] = in_section
     return page(
         "report.html",
         autograder=autograder,
         uploads=uploads,
-        flagged=[one for one in uploads if one.needs_a_person],
+        flagged=[graded for graded in uploads if graded.needs_a_person],
         notices=notices,
         counted=counted,
         by_section=by_section,
-        people=people,
+        people=_names_by_upload(records),
         missing=[record for record in records if not record.graded],
         adjusted=[record for record in records if record.reasons],
-        median=median([one.total for one in counted] or [0]),
+        median=median([graded.total for graded in counted] or [0]),
         possible=autograder.points,
         overview=overview,
-        rate=_rate,
+        rate=_pass_rate,
     )
 
 
-def _rate(uploads: list[Graded], question: str) -> Rate:
-    states = Counter(one.result.marks[question].state for one in uploads)
-    return Rate(states[State.CORRECT], states[State.NOT_YET], states[State.NOT_ATTEMPTED])
+def _names_by_upload(records: list[StudentRecord]) -> dict[int, list[str]]:
+    """Gives the students of each upload by its number, less any whose name is its label."""
+    names = defaultdict(list)
+    for record in records:
+        for graded in record.own + record.named_in:
+            if record.name != graded.upload.label:
+                names[graded.number].append(record.name)
+    return names
+
+
+def _pass_rate(uploads: list[GradedUpload], question: str) -> PassRate:
+    states = Counter(graded.result.marks[question].state for graded in uploads)
+    return PassRate(states[State.CORRECT], states[State.NOT_YET], states[State.NOT_ATTEMPTED])

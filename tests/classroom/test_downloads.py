@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from forestlab.classroom.exports import open_export
-from forestlab.classroom.formats import Format
+from forestlab.classroom.downloads import open_download
+from forestlab.classroom.platforms.registry import Format
 from forestlab.errors import UserError
 from forestlab.grading.upload import MAX_BYTES, MAX_FILES, Rejected, read_upload
 from forestlab.people.roster import Roster, Student
@@ -79,7 +79,7 @@ def test_gradescope(pack, request):
     path = pack({f"assignment_7_export/{name}": text for name, text in files.items()})
     # A lone folder called "week 3" may be one student's, so there staff must name the format.
     asked = Format.GRADESCOPE if "wrapped" in request.node.name else None
-    with open_export(path, asked=asked) as export:
+    with open_download(path, asked=asked) as export:
         assert contents(export) == {
             "submission_11": {"week/a.ipynb": "11"},
             "submission_12": {},
@@ -107,7 +107,7 @@ def test_canvas(pack):
         "reyesomar_4414_link.html": "a link",
         "by email.ipynb": "added by hand",
     }
-    with open_export(pack(files), asked=Format.CANVAS) as export:
+    with open_download(pack(files), asked=Format.CANVAS) as export:
         assert contents(export) == {
             "dellines_4413": {"trees-A1-1.ipynb": "second try"},
             "marshzoë_4411": {"trees-A1.ipynb": "zoe", "plot_2_3_x.png": "plot"},
@@ -122,7 +122,7 @@ def test_canvas(pack):
 
 def test_canvas_with_anonymous_grading(pack):
     files = {"anon_k3X9a_900_t.ipynb": "", "LATE_anon_12345_901_t.ipynb": ""}
-    with open_export(pack(files)) as export:
+    with open_download(pack(files)) as export:
         found = [(one.label, one.late, one.submitters) for one in export.uploads]
     assert found == [("anon_12345", True, []), ("anon_k3X9a", False, [])]
 
@@ -147,7 +147,7 @@ STAMP = "2026-10-05-14-52-10"
     ],
 )
 def test_a_canvas_id_is_certain_or_left_out(pack, name, user):
-    with open_export(pack({name: ""})) as export:
+    with open_download(pack({name: ""})) as export:
         [upload] = export.uploads
     assert [person.canvas_id for person in upload.submitters] == [user]
     assert bool(upload.flags) == (not user)
@@ -155,13 +155,13 @@ def test_a_canvas_id_is_certain_or_left_out(pack, name, user):
 
 def test_staffs_table_beside_a_canvas_download_is_no_student(pack):
     names = ["ada_101_7_t.ipynb", "ada_101_8_data.csv", "grades_2026_10_05.csv"]
-    with open_export(pack(dict.fromkeys(names, ""))) as export:
+    with open_download(pack(dict.fromkeys(names, ""))) as export:
         assert contents(export) == {"ada_101": {"t.ipynb": "", "data.csv": ""}}
 
 
 def test_a_roster_settles_a_canvas_id(pack):
     files = {"team_2026_4411_9001_t.ipynb": "", "dell_12_9002_t.ipynb": "", "mine.ipynb": ""}
-    with open_export(pack(files), roster=ROSTER) as export:
+    with open_download(pack(files), roster=ROSTER) as export:
         ids = [[person.canvas_id for person in one.submitters] for one in export.uploads]
     assert (ids, export.notes) == ([["12"], ["4411"], []], [])
 
@@ -176,12 +176,12 @@ def test_a_roster_settles_a_canvas_id(pack):
 )
 def test_a_doubt_is_said_and_format_settles_it(pack, names, roster, why):
     path = pack(dict.fromkeys(names, ""))
-    with open_export(path, roster=roster) as export:
+    with open_download(path, roster=roster) as export:
         assert [one.source for one in export.uploads] == [Format.PLAIN] * 2
         assert why in export.notes[0] and "--format canvas" in export.notes[0]
-    with open_export(path, roster=roster, asked=Format.CANVAS) as export:
+    with open_download(path, roster=roster, asked=Format.CANVAS) as export:
         assert export.uploads[0].submitters[0].canvas_id and not export.notes
-    with pytest.raises(UserError, match="Moodle"), open_export(path, asked=Format.MOODLE):
+    with pytest.raises(UserError, match="Moodle"), open_download(path, asked=Format.MOODLE):
         pass
 
 
@@ -197,7 +197,7 @@ def test_a_doubt_is_said_and_format_settles_it(pack, names, roster, why):
     ],
 )
 def test_other_platforms(pack, source, names):
-    with open_export(pack(dict.fromkeys(names, "x")), roster=ROSTER) as export:
+    with open_download(pack(dict.fromkeys(names, "x")), roster=ROSTER) as export:
         [upload] = export.uploads
     assert (upload.source, list(upload.files)) == (source, ["t.ipynb"])
     assert ROSTER.find(*upload.submitters).canvas_id == "4411"
@@ -206,7 +206,7 @@ def test_other_platforms(pack, source, names):
 
 def test_blackboards_receipt_says_who(pack):
     files = {f"T_a_b_attempt_{STAMP}.txt": "Name: Ada B (a_b)\n", f"T_a_b_attempt_{STAMP}_x.py": ""}
-    with open_export(pack(files)) as export:
+    with open_download(pack(files)) as export:
         assert export.uploads[0].submitters == [Student("Ada B", login="a_b")]
 
 
@@ -224,7 +224,7 @@ def test_blackboards_receipt_says_who(pack):
 )
 def test_the_name_that_a_student_gives_a_file_names_no_submitter(pack, honest, own_part):
     files = dict.fromkeys([honest + "first.ipynb", honest + own_part], "Name: Zoë Marsh (z_marsh)")
-    with open_export(pack(files)) as export:
+    with open_download(pack(files)) as export:
         [upload] = export.uploads
     assert set(upload.files) == {"first.ipynb", own_part}
     assert ROSTER.find(*upload.submitters) is None
@@ -244,7 +244,7 @@ def test_a_blackboard_login_that_the_roster_lacks(pack, logins, emails):
         f"T_{login}_attempt_{STAMP}.txt": f"Name: {row.name} ({login})"
         for row, login in zip(roster, logins, strict=True)
     }
-    with open_export(pack(files), roster=roster) as export:
+    with open_download(pack(files), roster=roster) as export:
         rows = [roster.find(*upload.submitters) for upload in export.uploads]
     assert [row and row.email for row in rows] == emails
 
@@ -252,7 +252,7 @@ def test_a_blackboard_login_that_the_roster_lacks(pack, logins, emails):
 def test_plain_folder(pack):
     files = {"zoe.marsh.ipynb": "1", "zoe.marsh.pdf": "2", "omar/t.ipynb": "3", "ines.pdf": "4"}
     files |= {"roster.csv": "", ".ipynb_checkpoints/zoe-checkpoint.ipynb": "", "Thumbs.db": ""}
-    with open_export(pack(files)) as export:
+    with open_download(pack(files)) as export:
         assert contents(export) == {
             "ines": {"ines.pdf": "4"},
             "omar": {"t.ipynb": "3"},
@@ -280,7 +280,7 @@ def test_plain_folder(pack):
     ],
 )
 def test_plain_layouts(pack, names, labels):
-    with open_export(pack(dict.fromkeys(names, "")), ["A1", "B1"]) as export:
+    with open_download(pack(dict.fromkeys(names, "")), ["A1", "B1"]) as export:
         assert [(one.label, one.source) for one in export.uploads] == [(x, "plain") for x in labels]
 
 
@@ -288,7 +288,7 @@ def test_folder_that_holds_only_the_download(tmp_path):
     as_zip(
         tmp_path / "submissions", {"dellines_101_7_t.ipynb": "a", "reyesomar_102_8_t.ipynb": "b"}
     )
-    with open_export(tmp_path) as export:
+    with open_download(tmp_path) as export:
         assert [upload.source for upload in export.uploads] == ["canvas", "canvas"]
         assert contents(export)["reyesomar_102"] == {"t.ipynb": "b"}
 
@@ -296,7 +296,7 @@ def test_folder_that_holds_only_the_download(tmp_path):
 def test_links_are_not_followed(tmp_path):
     folder = as_folder(tmp_path / "uploads", {"ines/t.ipynb": "hers", "omar/notes.txt": "his"})
     (folder / "omar/t.ipynb").symlink_to(folder / "ines/t.ipynb")
-    with open_export(folder) as export:
+    with open_download(folder) as export:
         assert contents(export)["omar"] == {"notes.txt": "his"}
     assert "is a link" in export.notes[0]
 
@@ -309,7 +309,7 @@ def test_each_bad_member_costs_only_its_own_upload(tmp_path):
     path = as_zip(tmp_path / "export", files)
     path.write_bytes(path.read_bytes().replace(b"BEFORE", b"AFTER!"))
     reasons = {"damaged": "damaged", "escapes": "leaves", "large": "100 MB", "many": "200 files"}
-    with open_export(path) as export:
+    with open_download(path) as export:
         uploads = {upload.label: upload for upload in export.uploads}
         for label, reason in reasons.items():
             with pytest.raises(Rejected, match=reason):
@@ -325,5 +325,5 @@ def test_what_is_not_an_export(tmp_path):
     (tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:300])
     (tmp_path / "empty").mkdir()
     for name, message in [("cut.zip", "cut off"), ("gone", "Cannot read"), ("empty", "no uploads")]:
-        with pytest.raises(UserError, match=message), open_export(tmp_path / name):
+        with pytest.raises(UserError, match=message), open_download(tmp_path / name):
             pass

@@ -1,0 +1,70 @@
+"""Matches to the roster what a file's name, a platform or a member of staff calls a student."""
+
+import re
+from collections.abc import Iterable
+
+from .roster import Roster, Student
+
+
+def by_file_name(
+    name: str, assignment: str, sections: Iterable[str], roster: Roster
+) -> Student | None:
+    """Finds the student whose name, email, login or SID a file or folder is called by.
+
+    The handout's own name may stand beside it, as in "trees-A1 Zoë Marsh".
+    """
+    longest_first = sorted(sections, key=len, reverse=True)
+    any_section = "|".join(re.escape(section) for section in longest_first)
+    handout = rf"(?<![^\W_]){re.escape(assignment)}([-_ ]({any_section}))?(?![^\W_])"
+    without_handout = re.sub(handout, "", name, flags=re.IGNORECASE).strip("-_ ")
+    return roster.look_up(name) or roster.look_up(without_handout)
+
+
+def name_after_group(text: str, separator: str, roster: Roster) -> Student:
+    """Reads a name that may follow a group's, as in "Group 1-Zoë Marsh".
+
+    It is the longest ending that the roster has, or else the whole text.
+    """
+    people = [Student(name=ending) for ending in _endings(text, separator)]
+    listed = [person for person in people if roster.find(person)]
+    return listed[0] if listed else people[0]
+
+
+def login_after_title(text: str, roster: Roster) -> Student:
+    """Reads a login that follows a title, as in "Trees_3_z_marsh". Both may hold underscores.
+
+    It is the longest ending that the roster has, or else the last word.
+    """
+    people = [Student(login=ending) for ending in _endings(text, "_")]
+    listed = [person for person in people if roster.find(person)]
+    return listed[0] if listed else people[-1]
+
+
+def rows_for_foreign_logins(people: Iterable[Student], roster: Roster) -> dict[Student, Student]:
+    """Matches people by name if their logins are of another kind than the roster's emails.
+
+    That shows when the roster lists no logins and finds nobody by theirs, but has several of
+    their names. In any other case this gives nothing.
+    """
+    with_login = {person for person in people if person.login}
+    if any(student.login for student in roster) or any(map(roster.find, with_login)):
+        return {}
+    rows = {}
+    for person in with_login:
+        if row := roster.find(Student(person.name)):
+            rows[person] = row
+    are_distinct = len(set(rows.values())) == len(rows)
+    return rows if len(rows) > 1 and are_distinct else {}
+
+
+def typed_by_staff(text: str, roster: Roster) -> Student | None:
+    """Finds the one student whom staff mean. Unlike a group, they may give a Canvas id."""
+    row = roster.look_up(text) or roster.find(Student(canvas_id=text))
+    # One student's SID may be another's Canvas id.
+    return row if roster.having("canvas_id", text) in ([], [row]) else None
+
+
+def _endings(text: str, separator: str) -> list[str]:
+    """Gives the text, and then what follows each separator in it."""
+    pieces = text.split(separator)
+    return [separator.join(pieces[start:]) for start in range(len(pieces))]
