@@ -262,7 +262,9 @@ def _read_csv(path: Path, count_headings: CountHeadings) -> list[Row]:
 def _has_swallowed_rows(last_cell: str, text: str, separator: str) -> bool:
     """Whether a row's last cell holds the rows below it, because its quote is never closed."""
     later_lines = last_cell.partition("\n")[2]
-    return separator in later_lines and (last_cell.endswith("\n") or text.endswith(last_cell))
+    if text.endswith(last_cell):  # no closing quote follows it
+        return bool(later_lines.strip())
+    return last_cell.endswith("\n") and separator in later_lines
 
 
 def _clean(cell: object) -> str:

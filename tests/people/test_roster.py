@@ -127,6 +127,8 @@ REFUSED = {
     "a rounded id": (PLAIN.replace("1041208", "1.04121E+11"), "row 3: .*rounded"),
     "a bare comma": (PLAIN.replace("Tunde Okafor", "Okafor, Tunde"), "row 3: more cells"),
     "an open quote": (PLAIN.replace("Zoë", '"Zoë'), "row 2: a quotation mark"),
+    "an open quote in a title": ('"Autumn\n' + PLAIN.replace(",", ";"), "row 1: a quotation mark"),
+    "an open quote in one column": ('Name\n"Ines Dell\nOmar Reyes\n', "row 2: a quotation mark"),
     "a bad email": (PLAIN.replace("tokafor@", "tokafor."), "row 3: 'tokafor.example.edu'"),
     "nobody": (PLAIN + ",,,A1\n", "row 4: .* no student"),
     "no section column": ("Name,Email\nInes Dell,id@example.edu\n", "no Section column"),

@@ -32,9 +32,8 @@ def flag_copies(uploads: list[GradedUpload], autograder: Autograder) -> None:
     same_work = _sharing(worked, lambda one: _fingerprints(one, autograder))
     findings = dict.fromkeys(same_work, "hold the same work")
     findings |= dict.fromkeys(same_run, "come from one run of a notebook")
-    reported: dict[tuple[GradedUpload, str], set[GradedUpload]] = defaultdict(
-        set
-    )  # with whom, so far
+    # For each upload and finding, the uploads with which it has been flagged so far.
+    reported: dict[tuple[GradedUpload, str], set[GradedUpload]] = defaultdict(set)
     # The largest sets come first, so that a part of one is not reported again.
     for sharing, finding in sorted(findings.items(), key=lambda item: -len(item[0])):
         is_repeat = reported[sharing[0], finding].issuperset(sharing)
