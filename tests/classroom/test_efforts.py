@@ -1,12 +1,9 @@
 """Tries and minutes from trails."""
 
-import ast
-import inspect
-
 import pytest
 
 from classes import run
-from forestlab.checking import diagnose, source_clues, typed
+from forestlab.checking import mistake_ids
 from forestlab.checking.trail import MAX_TRIES, Trail, Try
 from forestlab.checking.verdict import State
 from forestlab.classroom.pages.efforts import effort_in, is_believable
@@ -148,11 +145,6 @@ def test_a_trail_names_a_mistake_by_its_id_or_in_format_2_by_its_name(recorded):
     assert explain(recorded, [COUNT, SUM]) == SUM
 
 
-def test_each_cause_that_a_rule_returns_has_words_for_the_wall():
-    trees = (ast.parse(inspect.getsource(module)) for module in (diagnose, source_clues, typed))
-    returned = (n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Return))
-    firsts = [value.elts[0] for value in returned if isinstance(value, ast.Tuple)]
-    names = {first.value for first in firsts if isinstance(first, ast.Constant)}
-    constants = (first.id for first in firsts if isinstance(first, ast.Name) and first.id.isupper())
-    names |= {getattr(diagnose, constant) for constant in constants}
-    assert len(names) > 10 and diagnose.OUT_OF_ORDER in names and names <= GENERAL.keys()
+def test_each_built_in_mistake_has_words_for_the_wall():
+    ids = {value for name, value in vars(mistake_ids).items() if name.isupper()}
+    assert ids - {mistake_ids.EITHER} <= GENERAL.keys()

@@ -15,7 +15,7 @@ from forestlab.errors import UserError
 from forestlab.grading.autograder import Autograder
 from forestlab.grading.intake import blank as blank_result
 from forestlab.grading.reference import Exported, Reference
-from forestlab.grading.results import Flag, Source, Status
+from forestlab.grading.results import Flag, JudgedOn, Status
 from forestlab.grading.sealing import BrokenSeal
 from forestlab.people.roster import Student
 from helpers import CONFINEMENT, build_here, contents, flags, forestlab, results_json, tracebacks
@@ -103,7 +103,7 @@ def test_many_flags_fit_and_too_many_are_never_cut_short(autograder, result):
     result.flags[Flag.ARCHIVED] = "private/archive/2026-10-05/spread-all/autograder.zip"
     mistakes = ["printed, not returned", "suits only the examples", "no third", "changed its input"]
     for mark, mistake in zip(result.marks.values(), mistakes, strict=True):
-        mark.state, mark.source, mark.mistake = State.NOT_YET, Source.CELLS, mistake
+        mark.state, mark.source, mark.mistake = State.NOT_YET, JudgedOn.CELLS, mistake
     line = reference.line(result)
     earlier = reference.read(Exported(line), blank_result(autograder))
     assert (len(line), earlier.flags, earlier.marks) == (length, result.flags, result.marks)

@@ -124,6 +124,7 @@ REFUSED = {
     "two sections": (PLAIN.replace("B1", "A1 and B1"), "row 3: 'A1 and B1' names"),
     "two rows": (PLAIN + "Zoë Marsh,,41207,B1\n", "row 4: Zoë Marsh is in B1, but in A1 in row 2"),
     "a shared id": (PLAIN.replace("1041208", "41207"), "row 3: '41207' also belongs .* row 2"),
+    "a shared login": ("Name,Login,Section\nA Dell,ad,A1\nB Reyes,AD,A1\n", "row 3: 'AD' also"),
     "a rounded id": (PLAIN.replace("1041208", "1.04121E+11"), "row 3: .*rounded"),
     "a bare comma": (PLAIN.replace("Tunde Okafor", "Okafor, Tunde"), "row 3: more cells"),
     "an open quote": (PLAIN.replace("Zoë", '"Zoë'), "row 2: a quotation mark"),

@@ -9,7 +9,7 @@ import sys
 import psutil
 import pytest
 
-from forestlab.model.key import Key, Kind, Slot
+from forestlab.model.key import Key, Slot, SlotKind
 from forestlab.sandbox.confine import landlock_version
 from helpers import REPOSITORY, forestlab, need
 
@@ -100,7 +100,7 @@ def test_no_process_is_left_behind(outcome, workers):
 def test_neither_the_key_nor_the_environment_is_in_the_workers_memory(
     small, solved, autograder, tmp_path
 ):
-    hidden = Key().id_of(Slot(Kind.CALL, "mean", ([7391, 4, 5, 9],)))
+    hidden = Key().id_of(Slot(SlotKind.CALL, "mean", ([7391, 4, 5, 9],)))
     assert hidden in autograder.variants["A1"].key.right
     # Searched for in halves, so that the search does not find its own text.
     halves = [

@@ -9,7 +9,7 @@ from typing import Any
 from IPython import get_ipython
 from rich.console import Console
 
-from ..checking.trail import Guess
+from ..checking.trail import GuessedValue
 from ..errors import UserError
 from ..model.assignment import Assignment
 from ..model.key import Key
@@ -199,7 +199,7 @@ class _Preview(Grader):
         self._first_key = self._key | self._first_key
         return made
 
-    def first_guess(self, name: str) -> Guess | None:
+    def first_guess(self, name: str) -> GuessedValue | None:
         with contextlib.suppress(UserError):
             self._record("")  # each figure asks this first, and may need the recorded results
         return super().first_guess(name)

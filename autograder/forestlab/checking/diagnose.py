@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..model.key import Kind
+from ..model.key import SlotKind
 from ..model.plain import Opaque, decode, encode, encode_alike
 from . import mistake_ids
 from .call import Call
@@ -20,15 +20,7 @@ from .comparing.containers import WrongForm
 from .comparing.describe import CALLABLES
 from .comparing.differences import Difference
 from .env import Env, Failed, Function
-from .familiar_errors import FAMILIAR, recognise_error  # noqa: F401
-from .mistake_ids import (  # noqa: F401  (other packages import these and FAMILIAR from here)
-    ALTERED,
-    NAME_REUSED,
-    ONLY_THE_EXAMPLES,
-    OUT_OF_ORDER,
-    RAISED,
-    TYPED_IN,
-)
+from .familiar_errors import recognise_error
 from .replies import read_edits
 from .small_edits import MENDS_AN_ERROR, QUESTIONS
 from .source_clues import CLASS_NAME, collections_added_to, parameters, visible_mistake
@@ -117,7 +109,7 @@ def typed_in(env: Env, call: Call) -> Cause | None:
     if call.outcome.error:
         return None
     key = env.variant.key
-    stored = key.values(Kind.CALL, call.function.name) + key.values(Kind.RESULT)
+    stored = key.values(SlotKind.CALL, call.function.name) + key.values(SlotKind.RESULT)
     results = [decode(value) for value in stored]
     repeats_one = any(matches(call.outcome.value, result, COPIED) for result in results)
     if repeats_one and is_typed_in(call.function.source, results) and not global_used(env, call):

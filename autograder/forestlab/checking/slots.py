@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from ..model.key import Slot
 from .comparing.compare import Comparison
-from .mistake_ids import EITHER  # noqa: F401  (other packages import it from here)
 
 
 @dataclass(frozen=True)

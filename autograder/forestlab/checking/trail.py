@@ -15,7 +15,7 @@ MAX_NUMBER = 10_000  # of a run
 MAX_SECONDS = 10**8
 MAX_GUESS = 1e100
 
-Guess = float | str
+GuessedValue = float | str
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Trail:
 
     run: str  # the run's random id
     tries: dict[str, list[Try]] = field(default_factory=dict)  # by question
-    predictions: dict[str, Guess] = field(default_factory=dict)  # the first guess at each
+    predictions: dict[str, GuessedValue] = field(default_factory=dict)  # the first guess at each
     number: int = 0  # how many runs of this notebook are known to have come before it
 
     def add(self, question: str, latest: Try) -> None:

@@ -16,7 +16,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from ..model.key import Kind, Slot
+from ..model.key import Slot, SlotKind
 from . import mistake_ids
 from .cause import Cause, one_of
 from .comparing.compare import conform
@@ -39,7 +39,7 @@ HEDGES |= {"minus", "negative", "sqrt", "pi"}
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedAnswer:
     """A typed answer, in the form in which the build records the solution's."""
 
     value: float | str
@@ -130,7 +130,7 @@ def _near_miss(env: Env, name: str, value: float, within: float) -> Cause | None
     def is_near_key(number: float, distance: float) -> bool:
         steps = round(STEPS * max(distance / within, 1))
         digests = _digests(env, name, _grid_points(number, within, steps))
-        return env.variant.key.values(Kind.TYPED, name)[0] in digests
+        return env.variant.key.values(SlotKind.TYPED, name)[0] in digests
 
     _, _, decimals = f"{value:f}".rstrip("0").partition(".")
     rounding = 0.5 * 10 ** -len(decimals)
@@ -152,9 +152,9 @@ def judge(
     The advice is that of a known mistake, or else `tip`.
     """
     key = env.variant.key
-    slot = Slot(Kind.TYPED, name)
+    slot = Slot(SlotKind.TYPED, name)
     digests = _digests(env, name, readings)
-    if key.expected(slot, Typed(value, digests[0], within)) in digests:
+    if key.expected(slot, TypedAnswer(value, digests[0], within)) in digests:
         return
     shown = f'"{value}"' if isinstance(value, str) else f"{value:.12g}"
     known = [mistake for mistake in key.mistakes(slot) if mistake["value"] in digests]

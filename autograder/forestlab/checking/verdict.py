@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from ..model.key import Kind
+from ..model.key import SlotKind
 from ..model.plain import decode
 from ..model.question import Question
 from ..model.variant import Variant
@@ -157,7 +157,7 @@ def _typed_in_functions(question: Question, env: Env) -> set[str]:
     for name in env.variant.answers[question.name]:
         function = env.asked.get(name)
         if isinstance(function, Function) and not function.empty:
-            expected = [decode(value) for value in env.variant.key.values(Kind.CALL, name)]
+            expected = [decode(value) for value in env.variant.key.values(SlotKind.CALL, name)]
             if is_typed_in(function.source, expected):
                 names.add(name)
     return names
@@ -235,7 +235,7 @@ def _not_attempted(question: Question, env: Env) -> Verdict:
     answers = env.variant.answers[question.name]
     listed = ", ".join(f"`{name}`" for name in answers)
     for result in env.variant.results[question.name]:
-        want = decode(env.variant.key.values(Kind.RESULT, result)[0])
+        want = decode(env.variant.key.values(SlotKind.RESULT, result)[0])
         if matches(env.get(result), want, COPIED_RESULT):
             seen = f"`{result}` holds values, but {listed} computes nothing."
             advice = "Typed-in results earn no marks: write the function."

@@ -17,16 +17,15 @@ import numpy as np
 import pandas as pd
 
 from ..model.plain import MAX_VALUES, decode, encode, encode_alike
-from .error_text import describe_error, own_lines, undefined_name  # noqa: F401
+from .error_text import describe_error, undefined_name
 from .names import globals_used, nested
-from .replies import (  # noqa: F401  (other packages import Observer and own_lines from here)
+from .replies import (
     MAX_SOURCE,
     CallReply,
     EditReply,
     FunctionReply,
     LookReply,
     MissingReply,
-    Observer,
     ValueReply,
 )
 from .surroundings import fixed_chance, quietly

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..checking.comparing.describe import preview
-from ..model.key import Key, Kind, Slot
+from ..model.key import Key, Slot, SlotKind
 from ..model.plan import Plan, PlannedPart, read_mistake
 from ..model.stamp import Stamp
 from ..model.variant import Variant
@@ -43,10 +43,10 @@ def read_variant(text: bytes) -> Variant:
 def _slot_id(wording: str) -> str:
     """Gives the id of the slot that a key of format 1 stored under this wording."""
     kind, _, name = wording.partition(": ")
-    if kind in (Kind.RESULT, Kind.TYPED):
+    if kind in (SlotKind.RESULT, SlotKind.TYPED):
         return f"{kind}/{name}/"
     function = re.split("[`(]", wording)[1]
-    return f"{Kind.CALL}/{function}/{wording}"
+    return f"{SlotKind.CALL}/{function}/{wording}"
 
 
 def plan_of(title: str, variant: Variant) -> Plan:

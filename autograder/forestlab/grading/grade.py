@@ -15,8 +15,7 @@ from .autograder import Autograder
 from .explain import FROM_RECEIPT, explain
 from .intake import Intake, blank, rejected, take_in, withhold
 from .pasted import pasted_questions
-from .recall import recall as recall
-from .results import Flag, Result, Source, Status
+from .results import Flag, JudgedOn, Result, Status
 from .runner import Runner
 from .upload import Contents, Rejected, read_upload
 
@@ -79,7 +78,7 @@ def _judge(
         mark = result.marks[verdict.question]
         mark.state, mark.mistake, mark.lines = verdict.state, verdict.mistake, verdict.lines()
         mark.score = verdict.score(runner.questions[verdict.question])
-        mark.source = Source.RECEIPT if receipt else Source.CELLS
+        mark.source = JudgedOn.RECEIPT if receipt else JudgedOn.CELLS
         mark.code = intake.judged_code(verdict.question, receipt)
         if receipt and choice.saved.differs(receipt):
             mark.lines.append(FROM_RECEIPT)

@@ -6,7 +6,7 @@ from ..people.roster import Student
 from .autograder import Autograder
 from .intake import Intake, blank, rejected, take_in, withhold
 from .reference import Earlier, Exported, Reference
-from .results import Flag, Result, Source, Status
+from .results import Flag, JudgedOn, Result, Status
 from .upload import Contents, Rejected
 
 FLAGS_OF_THE_GROUP = (Flag.NOT_ON_ROSTER, Flag.OTHER_SECTION)  # found anew, and never recalled
@@ -51,7 +51,7 @@ def _enter_earlier(earlier: Earlier, intake: Intake, result: Result) -> None:
     result.status, result.marks = Status.GRADED, earlier.marks
     for question, mark in result.marks.items():
         receipts = intake.choice.saved.receipts.get(question)
-        receipt = receipts[0] if receipts and mark.source is Source.RECEIPT else None
+        receipt = receipts[0] if receipts and mark.source is JudgedOn.RECEIPT else None
         mark.code = intake.judged_code(question, receipt)
         if earlier.status is Status.WRONG_SECTION:  # its rows were left blank
             mark.lines = [f"{mark.state.capitalize()}."]

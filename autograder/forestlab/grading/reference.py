@@ -13,7 +13,7 @@ from typing import Any
 from ..checking.packing import unpack
 from ..checking.verdict import State
 from .autograder import Autograder
-from .results import Flag, Mark, Result, Source, Status
+from .results import Flag, JudgedOn, Mark, Result, Status
 from .sealing import seal, unseal
 from .upload import Contents, Rejected, read_upload
 
@@ -102,7 +102,7 @@ def _unusual_marks(result: Result) -> dict[str, list[Any]]:
     return {
         mark.question: [mark.state, mark.source, mark.mistake, mark.score]
         for mark in earned.values()
-        if (mark.state, mark.source) != (State.CORRECT, Source.RECEIPT)
+        if (mark.state, mark.source) != (State.CORRECT, JudgedOn.RECEIPT)
     }
 
 
@@ -125,14 +125,14 @@ def _read_format_2(word: str) -> dict[str, Any]:
 
 def _mark(blank: Mark, fields: dict[str, Any], exported: Exported) -> Mark:
     """Fills in a blank mark from the line's fields, and from its row's text in the export."""
-    usual = State.CORRECT, Source.RECEIPT, "", blank.points
+    usual = State.CORRECT, JudgedOn.RECEIPT, "", blank.points
     state, source, mistake, score = fields["marks"].get(blank.question, usual)
     return Mark(
         blank.question,
         blank.title,
         blank.points,
         State(state),
-        Source(source) if source else None,
+        JudgedOn(source) if source else None,
         str(mistake),
         exported.rows.get(blank.heading, "").splitlines(),
         float(score),

@@ -52,7 +52,7 @@ class Flag(StrEnum):
     NOT_RUN = auto()
 
 
-class Source(StrEnum):
+class JudgedOn(StrEnum):
     """What a question was judged on."""
 
     RECEIPT = auto()
@@ -67,7 +67,7 @@ class Mark:
     title: str
     points: float  # that it is worth
     state: State = State.NOT_ATTEMPTED
-    source: Source | None = None  # None until it has been judged
+    source: JudgedOn | None = None  # None until it has been judged
     mistake: str = ""  # the id of the mistake that was recognised, if any
     lines: list[str] = field(default_factory=list)  # for the student
     score: float = 0

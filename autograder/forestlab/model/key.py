@@ -9,7 +9,7 @@ from .plain import digest, encode, leaves, without
 FORMAT = 3  # the version of the stored forms that a build writes
 
 
-class Kind(StrEnum):
+class SlotKind(StrEnum):
     """The kinds of thing that a check compares with the key."""
 
     CALL = "call"  # what a function gives for a case's arguments
@@ -21,7 +21,7 @@ class Kind(StrEnum):
 class Slot:
     """One comparison that a check makes, for which the key holds one right value."""
 
-    kind: Kind
+    kind: SlotKind
     name: str  # the student's function or variable
     args: tuple[Any, ...] = ()  # of a call
     shown: str = ""  # a call, as the student reads it
@@ -45,7 +45,7 @@ class Key:
 
     def id_of(self, slot: Slot) -> str:
         """Gives the id under which a slot is stored. A call's id has a digest of its arguments."""
-        if slot.kind is not Kind.CALL:
+        if slot.kind is not SlotKind.CALL:
             return f"{slot.kind}/{slot.name}/"
         # The same test file makes int32 arrays on Windows and int64 ones elsewhere.
         args = without(encode(slot.args), "dtype")
@@ -61,7 +61,7 @@ class Key:
         """Lists a slot's known mistakes, each with its name, its hint and the value it gives."""
         return self.wrong.get(self.id_of(slot), [])
 
-    def values(self, kind: Kind, name: str = "") -> list[Any]:
+    def values(self, kind: SlotKind, name: str = "") -> list[Any]:
         """Lists the solution's values of one kind, for one name or for all."""
         start = f"{kind}/{name}/" if name else f"{kind}/"
         return [value for slot, value in self.right.items() if slot.startswith(start)]

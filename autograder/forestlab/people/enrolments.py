@@ -32,7 +32,7 @@ def merge(path: Path, enrolments: list[Enrolment], sections: Sequence[str]) -> l
 
 
 def _group_by_person(path: Path, enrolments: list[Enrolment]) -> list[list[Enrolment]]:
-    """Gathers the rows that share an identifier, or a name where they have nothing else."""
+    """Gathers the rows that share an identifier, or else a login, or else a name."""
     people: list[list[Enrolment]] = []
     rows_by_key: dict[tuple[str, str], list[Enrolment]] = {}
     for enrolment in enrolments:
@@ -59,7 +59,9 @@ def _keys_of(student: Student) -> list[tuple[str, str]]:
     """Gives the fields and values by which two rows are known to be one student's."""
     if identifiers := student.identifiers():
         return list(identifiers.items())
-    return [("name", squash(student.name + student.login))]
+    if student.login:
+        return [("login", student.login.casefold())]
+    return [("name", squash(student.name))]
 
 
 def _are_different_people(one: Student, other: Student) -> bool:

@@ -17,7 +17,7 @@ from ..checking.env import MISSING, Env, Failed, Function
 from ..checking.mistake_ids import NAME_REUSED, RAISED
 from ..checking.slots import ComparedSlot
 from ..checking.wording import what_it_gave
-from ..model.key import Kind
+from ..model.key import SlotKind
 from ..model.plain import decode, encode
 
 
@@ -41,7 +41,10 @@ def expect_call(
     env = Env.of(env)
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
     terms = _terms(env, tolerance, ordered, args)
-    slot, function = ComparedSlot(Kind.CALL, name, args, shown, name, terms), _function(env, name)
+    slot, function = (
+        ComparedSlot(SlotKind.CALL, name, args, shown, name, terms),
+        _function(env, name),
+    )
     outcome = function.observe(*args)
     want = decode(env.variant.key.expected(slot, outcome))
     right = not outcome.error and terms.matches(outcome.value, want)
@@ -101,7 +104,7 @@ def expect_result(
     if undrawn := [variable for variable in data if variable not in env.variant.data]:
         raise LookupError(f"`expect_result` names {undrawn[0]!r}, which variant.py does not draw")
     terms = _terms(env, tolerance, ordered, map(env.variant.load, data))
-    slot = ComparedSlot(Kind.RESULT, result, function=name, terms=terms)
+    slot = ComparedSlot(SlotKind.RESULT, result, function=name, terms=terms)
     want = decode(env.variant.key.expected(slot, got))
     if terms.matches(got, want):
         env.results[result] = terms.conform(got, want)

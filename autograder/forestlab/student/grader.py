@@ -6,7 +6,7 @@ from typing import Any
 
 from ..checking.comparing.describe import preview
 from ..checking.env import Failed
-from ..checking.trail import Guess, Try
+from ..checking.trail import GuessedValue, Try
 from ..checking.typed import read_choice, read_number
 from ..checking.verdict import State, Verdict
 from ..checking.workspace import Workspace
@@ -90,7 +90,7 @@ class Grader:
             lines = [str(failure)]
         show_box("Prediction", lines, BLUE, saved=self.ledger.saved())
 
-    def first_guess(self, name: str) -> Guess | None:
+    def first_guess(self, name: str) -> GuessedValue | None:
         """Gives the group's first guess at a prediction, if it has made one."""
         return self.ledger.trail.predictions.get(name)
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...checking.comparing.floats import steady
 from ...checking.env import Failed, Outcome
 from ...checking.slots import ComparedSlot
-from ...checking.typed import Typed
+from ...checking.typed import TypedAnswer
 from ...model.key import Key, Slot
 from ...model.plain import decode, encode, is_whole
 
@@ -36,7 +36,7 @@ class Recorder(Key):
 
     def expected(self, slot: Slot, observed: Any) -> Any:
         """Records what the solution gave, and gives that back, so that its check passes."""
-        if isinstance(observed, Typed):
+        if isinstance(observed, TypedAnswer):
             self.typed[slot.name], self.tolerances[slot.name] = observed.value, observed.within
             return self.right.setdefault(self.id_of(slot), observed.digest)
         assert isinstance(slot, ComparedSlot)

@@ -10,7 +10,7 @@ from ...checking.verdict import examine
 from ...errors import UserError
 from ...model.assignment import Assignment
 from ...model.cell import Cell, CellKind
-from ...model.key import Key, Kind, Slot
+from ...model.key import Key, Slot, SlotKind
 from ...model.plain import encode, is_whole
 from ...model.plan import PlannedMistake
 from ...model.question import AttemptKind, Question
@@ -125,7 +125,9 @@ class _SolutionRun:
         for function in (value for value in env.asked.values() if isinstance(value, Function)):
             variant.shared[function.name] = sorted(variant.given_names() & set(function.reads))
         variant.results[name] = [
-            result for result in env.results if key.id_of(Slot(Kind.RESULT, result)) in new_slots
+            result
+            for result in env.results
+            if key.id_of(Slot(SlotKind.RESULT, result)) in new_slots
         ]
         self.typed[name] = {asked: key.typed[asked] for asked in env.asked if asked in key.typed}
         variant.answers[name] = self._answers_checked(name, env)
@@ -152,7 +154,7 @@ class _SolutionRun:
         """Narrows a question's marked names to those that its check reads, if it reads any."""
         cell, marked = self._assignment.answer_cell(question), self._variant.answers[question]
         for name in sorted(cell.code.sets - set(marked)):
-            if isinstance(env.asked.get(name), Function) or self.key.values(Kind.TYPED, name):
+            if isinstance(env.asked.get(name), Function) or self.key.values(SlotKind.TYPED, name):
                 raise UserError(
                     f"{self._assignment.where(cell.line)}: `{name}` is checked, but its solution "
                     "is outside the markers, where students would see it. Mark it."

@@ -15,7 +15,7 @@ from ...checking.replies import Observer
 from ...checking.verdict import examine
 from ...errors import UserError
 from ...model.assignment import Assignment
-from ...model.key import Key, Kind
+from ...model.key import Key, SlotKind
 from ...model.plain import decode, without
 from ...model.source_file import shown
 from ..reading.answers import definition_of
@@ -102,7 +102,7 @@ def try_simplest_answers(
                 f"{shown(assignment.test_path(name))}: {name} passes an answer in which `{answer}` "
                 f"{simple.does}."
             )
-            if answer in compared or key.values(Kind.TYPED, answer):
+            if answer in compared or key.values(SlotKind.TYPED, answer):
                 raise UserError(f"{problem} {simple.mend}")
             yield f"{problem} Add an assertion that such an answer fails."
 

@@ -12,7 +12,7 @@ from ...errors import UserError
 from ...grading.autograder import Autograder
 from ...grading.grade import grade
 from ...grading.render import overview
-from ...grading.results import Result, Source
+from ...grading.results import JudgedOn, Result
 from ...model.source_file import shown
 from ...sandbox.launch import Launcher
 from . import leaks
@@ -75,7 +75,7 @@ def _is_trouble(facts: dict[str, Any]) -> bool:
 
 def _solution_scores_everything(draft: Draft, result: Result) -> None:
     for question, mark in result.marks.items():
-        if mark.state is not State.CORRECT or mark.source is not Source.RECEIPT:
+        if mark.state is not State.CORRECT or mark.source is not JudgedOn.RECEIPT:
             where = draft.assignment.where(draft.assignment.answer_cell(question).line)
             details = "\n".join([*mark.lines, overview(result), *result.tracebacks])
             raise UserError(

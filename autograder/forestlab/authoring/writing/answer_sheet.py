@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from ...checking.comparing.describe import preview
-from ...model.key import Kind
+from ...model.key import SlotKind
 from ...model.plain import decode
 from ...model.plan import Plan
 from ..proving.draft import Draft
@@ -74,7 +74,7 @@ def _results(draft: Draft, question: str) -> list[str]:
     """Writes out what a question's function gives on the section's data."""
     lines = []
     for name in draft.variant.results[question]:
-        value = decode(draft.variant.key.values(Kind.RESULT, name)[0])
+        value = decode(draft.variant.key.values(SlotKind.RESULT, name)[0])
         if hasattr(value, "iloc"):
             lines.append(f"{name} =\n{value.to_string(max_rows=12, float_format='{:.3f}'.format)}")
         else:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...checking.comparing.compare import Comparison
 from ...checking.comparing.describe import preview
-from ...model.key import Kind
+from ...model.key import SlotKind
 from ...model.plain import decode
 from ...model.stamp import Stamp
 from ...model.variant import Variant
@@ -39,7 +39,7 @@ def expectations(variant: Variant, typed: dict[str, Any]) -> Expectations:
     for slot, stored in variant.key.right.items():
         kind, name, _ = slot.split("/", 2)
         owners = (question for question in variant.answers if name in variant.own_names(question))
-        value = typed.get(name) if kind == Kind.TYPED else decode(stored)
+        value = typed.get(name) if kind == SlotKind.TYPED else decode(stored)
         found[slot] = Expected(next(owners, ""), kind, name, stored, value, variant.key.rounding)
     return found
 
@@ -93,7 +93,7 @@ def _sentence(before: Expected, now: Expected) -> str:
     if before.value is None:
         return f"`{now.name}` is now {preview(now.value)}. What it was is not on record."
     place, was, is_now = _contrast(before.value, now.value)
-    if now.kind == Kind.CALL:
+    if now.kind == SlotKind.CALL:
         return f"in one case, `{now.name}(...){place}` was {was}, and is now {is_now}."
     return f"`{now.name}{place}` was {was}, and is now {is_now}."
 

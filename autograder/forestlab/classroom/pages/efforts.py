@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from ...checking.trail import Guess, Trail, Try
+from ...checking.trail import GuessedValue, Trail, Try
 from ...checking.verdict import State
 from ...model.plan import PlannedPart, PlannedPrediction
 
@@ -31,7 +31,7 @@ class Effort:
     tries: dict[str, int] = field(default_factory=dict)  # to the first green, or in all if none
     mistakes: dict[str, set[str]] = field(default_factory=dict)  # by question
     seconds: dict[str, int] = field(default_factory=dict)  # by part, for those that it finished
-    guesses: dict[str, Guess] = field(default_factory=dict)
+    guesses: dict[str, GuessedValue] = field(default_factory=dict)
 
 
 @dataclass
@@ -58,7 +58,7 @@ def _has_believable_times(tries: list[Try]) -> bool:
     return max(times) <= LONGEST_RUN and not runs_backwards and not is_too_fast
 
 
-def _is_wild(guess: Guess | None, asked: PlannedPrediction) -> bool:
+def _is_wild(guess: GuessedValue | None, asked: PlannedPrediction) -> bool:
     """Whether a guess is a number that is far larger than what happened."""
     if not isinstance(guess, int | float):
         return False

@@ -5,7 +5,8 @@ A trail comes from a student's file, so its own text is never shown.
 
 from collections.abc import Iterable
 
-from ...checking import diagnose
+from ...checking import mistake_ids
+from ...checking.familiar_errors import FAMILIAR
 from ...checking.mistake_ids import EITHER
 from ...checking.small_edits import QUESTIONS
 from ...checking.trail import MAX_TEXT
@@ -13,31 +14,31 @@ from ...model.plan import PlannedMistake
 
 # The hint for each mistake that the checks can find in any question, by the id that trails hold.
 GENERAL = {
-    diagnose.TYPED_IN: "Compute the result from the parameters.",
-    diagnose.ONLY_THE_EXAMPLES: "Does a size, a value or an order suit only the examples?",
-    diagnose.RAISED: "Read the error's last line first.",
-    diagnose.ALTERED: "Work on a `.copy()`.",
-    diagnose.NAME_REUSED: "Give the variable another name, and run the answer's cell again.",
-    diagnose.OUT_OF_ORDER: "What should they be in order of, and which way round?",
-    "a shadowed builtin": "A variable called `sum` or `max` hides Python's own.",
-    "unfinished": "There is still a `...` to replace.",
-    "a global in place of a parameter": "Inside a function, use what it is passed.",
-    "printed, not returned": "`print` only shows a value. Hand it back with `return`.",
-    "no return": "End the function with a `return` that every path reaches.",
-    "unseeded randomness": "A scikit-learn model takes `random_state=seed`.",
-    "an undefined name": "A name must be set before it is used.",
-    "no brackets": "A function is named but never called. Add its `()`.",
-    "a list outside the function": "It keeps what earlier calls put in it. Make it inside.",
-    "rounded": "Return the full value.",
-    "^ for a power": "In Python `^` is not a power. Write `**`.",
-    "return inside the loop": "The loop then runs only once. Move the `return` left.",
-    "append outside the loop": "It then runs only once. Indent it.",
-    "not a number": "Type one number, with a point for decimals.",
-    "not one of the options": "Choose one of the options, in quotes.",
-    "too few decimals": "Keep more decimals.",
-    "a percentage": "Divide it by a hundred.",
-    **{f"a slip: {kind}": question for kind, question in QUESTIONS.items()},
-    **{name: advice for _, name, advice in diagnose.FAMILIAR},
+    mistake_ids.TYPED_IN: "Compute the result from the parameters.",
+    mistake_ids.ONLY_THE_EXAMPLES: "Does a size, a value or an order suit only the examples?",
+    mistake_ids.RAISED: "Read the error's last line first.",
+    mistake_ids.ALTERED: "Work on a `.copy()`.",
+    mistake_ids.NAME_REUSED: "Give the variable another name, and run the answer's cell again.",
+    mistake_ids.OUT_OF_ORDER: "What should they be in order of, and which way round?",
+    mistake_ids.SHADOWED_BUILTIN: "A variable called `sum` or `max` hides Python's own.",
+    mistake_ids.UNFINISHED: "There is still a `...` to replace.",
+    mistake_ids.GLOBAL_FOR_PARAMETER: "Inside a function, use what it is passed.",
+    mistake_ids.PRINTED: "`print` only shows a value. Hand it back with `return`.",
+    mistake_ids.NO_RETURN: "End the function with a `return` that every path reaches.",
+    mistake_ids.UNSEEDED: "A scikit-learn model takes `random_state=seed`.",
+    mistake_ids.UNDEFINED_NAME: "A name must be set before it is used.",
+    mistake_ids.NOT_CALLED: "A function is named but never called. Add its `()`.",
+    mistake_ids.OUTSIDE_LIST: "It keeps what earlier calls put in it. Make it inside.",
+    mistake_ids.ROUNDED: "Return the full value.",
+    mistake_ids.XOR_FOR_POWER: "In Python `^` is not a power. Write `**`.",
+    mistake_ids.RETURN_IN_LOOP: "The loop then runs only once. Move the `return` left.",
+    mistake_ids.APPEND_OUTSIDE_LOOP: "It then runs only once. Indent it.",
+    mistake_ids.NOT_A_NUMBER: "Type one number, with a point for decimals.",
+    mistake_ids.NOT_AN_OPTION: "Choose one of the options, in quotes.",
+    mistake_ids.TOO_FEW_DECIMALS: "Keep more decimals.",
+    mistake_ids.PERCENTAGE: "Divide it by a hundred.",
+    **{mistake_ids.mended_by_edit(kind): question for kind, question in QUESTIONS.items()},
+    **{name: advice for _, name, advice in FAMILIAR},
 }
 
 
