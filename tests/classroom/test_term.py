@@ -8,11 +8,11 @@ import pytest
 
 from helpers import (
     CONFINEMENT,
-    REPOSITORY,
     Notebook,
     edit,
     forestlab,
     lost,
+    manual,
     write_documented_example,
 )
 
@@ -35,9 +35,7 @@ def test_a_term(tmp_path):
     source = course / "solutions/commute/activity.ipynb"
     jupytext.write(jupytext.read(source.with_suffix(".py")), source)
     source.with_suffix(".py").unlink()
-    [config] = re.findall(
-        r"(?s)```toml\n(.*?)```", (REPOSITORY / "docs/instructors.md").read_text()
-    )
+    [config] = re.findall(r"(?s)```toml\n(.*?)```", manual("course.md", "Assignments"))
     (course / "course.toml").write_text(
         config.replace("activities = []", 'activities = ["commute"]')
     )

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import textwrap
 import zipfile
 from pathlib import Path
 
@@ -53,13 +54,37 @@ def build_here(folder, *sections):
     return screen.getvalue()
 
 
-def write_documented_example(course, *left_out):
-    page = (REPOSITORY / "docs/authoring.md").read_text()
-    files = dict(re.findall(r"(?ms)^`([\w/]+\.\w+)`[^\n]*\n\n```\w+\n(.*?)^```", page))
+def manual(page, heading=""):
+    """The text of a page in docs/, or of what stands under one of its headings."""
+    text = (REPOSITORY / "docs" / page).read_text("utf-8")
+    if not heading:
+        return text
+    [under] = re.findall(rf"(?ms)^##+ {re.escape(heading)}\n(.*?)(?=^##+ |\Z)", text)
+    return under
+
+
+def files_to_save(text):
+    """The files that the manual gives in full, each after the words "Save this as `name`:"."""
+    found = re.findall(r"(?ms)Save this as `([\w/.]+)`:\n\n *```\w+\n(.*?)^ *```", text)
+    return {name: textwrap.dedent(content) for name, content in found}
+
+
+def write_files(folder, files):
     for name, text in files.items():
-        if Path(name).name not in left_out:
-            (course / name).parent.mkdir(parents=True, exist_ok=True)
-            (course / name).write_text(text)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def write_documented_example(course, *left_out):
+    """Writes the first activity, with the recipes' variant.py and attempts.py, into a course."""
+    files = files_to_save(
+        manual("first-activity.md")
+        + manual("recipes.md", "How do I give each section its own data?")
+        + manual("recipes.md", "How do I teach a check a mistake?")
+    )
+    del files["course.toml"]
+    wanted = {name: text for name, text in files.items() if Path(name).name not in left_out}
+    write_files(course, wanted)
     return files
 
 
