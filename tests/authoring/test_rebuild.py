@@ -115,7 +115,7 @@ def test_a_term_begun_in_parts_with_no_cache_archives_the_old_lock(built, small)
     shutil.rmtree(built / "private/.built")
     new_term(built)
     for section in ("A1", "B1"):
-        assert "with its graders and its lock" in build_here(built, section)
+        assert "with its autograders and its lock" in build_here(built, section)
     locks = [path.read_bytes() for path in built.glob("private/archive/*/course.lock")]
     assert locks == [(small / "course.lock").read_bytes()] * 2
 
@@ -123,7 +123,7 @@ def test_a_term_begun_in_parts_with_no_cache_archives_the_old_lock(built, small)
 def test_with_no_copy_of_the_lock_the_archive_still_gives_the_old_data(built, small):
     as_an_earlier_release_left_it(built)
     new_term(built)
-    assert "with its graders and its lock" in build_here(built, "A1")
+    assert "with its autograders and its lock" in build_here(built, "A1")
     [archive] = (built / "private/archive").iterdir()
     assert list(read_lock(archive).seeds["spread"]) == ["A1", "B1"]
 
@@ -146,7 +146,7 @@ def test_a_section_dropped_in_a_fresh_clone_claims_no_grader(built):
     shutil.rmtree(built / "private")
     edit(built / "course.toml", ', "B1"', "")
     said = build_here(built)
-    assert "It has no grader for spread-B1" in said and "with its" not in said
+    assert "It has no autograder for spread-B1" in said and "with its" not in said
     assert "had changed" not in said and len(list(built.glob("private/archive/*/notebooks/*"))) == 1
 
 

@@ -94,13 +94,13 @@ def _note(folder: Path, lock: OldLock, ungraded: list[str]) -> str:
     """Says what an archive holds, and what it lacks."""
     held = []
     if not ungraded:
-        held.append("its graders")
+        held.append("its autograders")
     if lock.content and not lock.lacking and not ungraded:
         held.append("its lock")
     with_them = f", with {' and '.join(held)}," if held else ""
     note = f"What students may still hold is kept{with_them} in {folder}."
     if ungraded:
-        note += f" It has no grader for {', '.join(ungraded)}, as private/ had none."
+        note += f" It has no autograder for {', '.join(ungraded)}, as private/ had none."
     if lock.lacking:
         note += (
             f" The seeds of {', '.join(lock.lacking)} were not found. Grading does not need them; "
