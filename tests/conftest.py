@@ -14,7 +14,7 @@ from classes import ROSTER
 from classmate import Classmate
 from forestlab.authoring.proving.kernel import execute
 from forestlab.grading.autograder import Autograder
-from forestlab.sandbox.confine import LANDLOCK, UNCONFINED, landlock_version
+from forestlab.sandbox.confine import REQUIRE_LANDLOCK, UNCONFINED, landlock_version
 from forestlab.sandbox.launch import ForkingLauncher, launcher
 from helpers import REPOSITORY, SMALL_COURSE, Notebook, forestlab, need, results_json
 
@@ -113,7 +113,7 @@ def workers(request):
     confined = landlock_version() > 0
     if getattr(request, "param", "") == "pinned":
         python = request.getfixturevalue("pinned_python")
-        made = ForkingLauncher(LANDLOCK if confined else UNCONFINED, python)
+        made = ForkingLauncher(REQUIRE_LANDLOCK if confined else UNCONFINED, python)
         yield made
         made.close()
     else:

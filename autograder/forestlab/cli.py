@@ -50,9 +50,10 @@ def _console() -> "Console":
     return Console()
 
 
-def _choose(
+def _load_targets(
     activity: list[str] | None, section: list[str] | None, out: Path | None = None
 ) -> tuple["Course", list["Target"]]:
+    """Reads the course in this folder, and lists the variants that the options ask for."""
     from .authoring.reading.course import load_course
 
     course = load_course(Path(), out, section)
@@ -76,15 +77,21 @@ def _options(
     pass
 
 
-def _before_grading(path: Path, unconfined: bool) -> None:
-    from .sandbox import confine, syscalls
-
+def _require_path(path: Path) -> None:
     if not path.exists():
         raise UserError(f"{path} does not exist.")
-    if not unconfined and confine.landlock_version() and (gaps := confine.gaps()):
-        mend = "Its kernel lacks seccomp" if syscalls.has_library() else "Install libseccomp"
+
+
+def _warn_of_gaps_in_confinement() -> None:
+    """Says what this machine leaves open. With no Landlock at all, grading refuses instead."""
+    from .sandbox import confine, syscalls
+
+    if confine.landlock_version() and (gaps := confine.gaps()):
+        advice = "Its kernel lacks seccomp" if syscalls.has_library() else "Install libseccomp"
         left_open = ", ".join(gaps)
-        typer.echo(f"This machine confines files, but leaves open: {left_open}. {mend}.", err=True)
+        typer.echo(
+            f"This machine confines files, but leaves open: {left_open}. {advice}.", err=True
+        )
 
 
 @app.command()
@@ -96,10 +103,10 @@ def build(
     ] = Path(),
 ) -> None:
     """Build and verify each section's notebook, solution and autograder."""
-    chosen = _choose(activity, section, out)
+    course, targets = _load_targets(activity, section, out)
     from .authoring.build import build
 
-    build(*chosen, out, _console())
+    build(course, targets, out, _console())
 
 
 @app.command()
@@ -120,12 +127,15 @@ def grade(
     from .grading.render import as_gradescope, as_text, flag_lines
     from .sandbox.launch import launcher
 
-    _before_grading(path, unconfined)
+    _require_path(path)
+    if not unconfined:
+        _warn_of_gaps_in_confinement()
     with launcher(confined=not unconfined) as workers:
         autograder = Autograder.read(zip_path)
         result = grade(autograder, path, workers)
     if as_json:
-        results = as_gradescope(result, Reference(autograder, path).line(result))
+        encrypted_last_line = Reference(autograder, path).line(result)  # as on Gradescope
+        results = as_gradescope(result, encrypted_last_line)
         typer.echo(json.dumps(results, indent=1))
     else:
         typer.echo(as_text(result))
@@ -150,12 +160,16 @@ def grade_class(
     ] = None,
     format: Annotated[
         Format | None,
-        typer.Option(case_sensitive=False, help="What PATH is, where its names leave a doubt."),
+        typer.Option(
+            case_sensitive=False,
+            help="The platform that PATH came from, if its names leave a doubt.",
+        ),
     ] = None,
     show: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="N", help="A written answer for the wrap-up, by its number. Repeatable."
+            metavar="N",
+            help="A written answer for the wrap-up, by its number in report.html. Repeatable.",
         ),
     ] = None,
     regrade: Annotated[
@@ -167,9 +181,18 @@ def grade_class(
     from .classroom.run import Options, grade_class
     from .classroom.times import read_time
 
-    _before_grading(path, unconfined)
+    _require_path(path)
+    if not unconfined:
+        _warn_of_gaps_in_confinement()
     when = read_time(due.strip(), "--due") if due else None
-    options = Options(jobs, not unconfined, when, format, regrade, show or [])
+    options = Options(
+        jobs=jobs,
+        confined=not unconfined,
+        due=when,
+        format=format,
+        regrade=regrade,
+        show=show or [],
+    )
     grade_class(zip_path, path, out, options, _console())
 
 
@@ -199,10 +222,10 @@ def nbgrader(
     section: Sections = None,
 ) -> None:
     """Write an nbgrader course, with one assignment for each notebook."""
-    chosen = _choose(activity, section)
+    course, targets = _load_targets(activity, section)
     from .authoring.nbgrader import write_course
 
-    write_course(*chosen, folder, _console())
+    write_course(course, targets, folder, _console())
 
 
 @app.command()
@@ -214,16 +237,15 @@ def check(
     ] = None,
 ) -> None:
     """Run each activity's attempts.py against its checks."""
-    course, targets = _choose(activity, section)
+    course, targets = _load_targets(activity, section)
     from .authoring.check import check
 
-    asked = [name.casefold() for name in section or ()]
-    chosen = [
-        target
-        for target in targets
-        if target.section.casefold() in (asked or [target.cut.sections[0].casefold()])
-    ]
-    if not check(course, chosen, _console()):
+    if section:  # without the make-up variants that come along with a section
+        asked = {name.casefold() for name in section}
+        targets = [target for target in targets if target.section.casefold() in asked]
+    else:
+        targets = [target for target in targets if target.section == target.cut.sections[0]]
+    if not check(course, targets, _console()):
         raise typer.Exit(1)
 
 
@@ -239,14 +261,21 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     )
 
 
+def _end_as_ctrl_c_does() -> None:
+    """Has a kill or a closed terminal raise KeyboardInterrupt, so that commands tidy up."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # nohup's choice stands
+            signal.signal(number, signal.default_int_handler)
+
+
 def main() -> None:
+    """Prepares the process, runs the command, and ends a user's error with a short message."""
     # The work is spread over processes already, and idle BLAS threads only burn CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # importing the libraries makes a million objects and no garbage
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
-        if signal.getsignal(vars(signal)[name]) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(vars(signal)[name], signal.default_int_handler)  # ends as Ctrl-C does
+    _end_as_ctrl_c_does()
     try:
         app()
     except UserError as error:

@@ -98,7 +98,7 @@ ATTEMPTS = [
         "Is that the share of votes for 1? Turn it into a label."),
     Mistake("q1a", "a count, not a label", edit(vote="y[rows].sum()"),
         "Is that a number of votes? Return the label that wins."),
-    # Many slips give the same 0 or 1, so each hint says what happened before it asks why.
+    # Many mistakes give the same 0 or 1, so each hint says what happened before it asks why.
     Mistake("q1a", "a label that no neighbor has", edit("> 0.5", "< 0.5"), NO_VOTER),
     Mistake("q1a", "a label that no neighbor has", edit(vote="np.argmax(y[rows])"), NO_VOTER),
     Mistake("q1a", "every row votes", edit("y[rows]", "y"),

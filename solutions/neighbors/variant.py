@@ -150,7 +150,7 @@ class Rules(Draw):
         errors = s._missed + s._alarms
         return s._costs[1] + 5 <= s._costs[[0, 2]].min() and errors[0] < errors[1]
 
-    @lesson("The choice flips at a higher price, and each slip gives a different number")
+    @lesson("The choice flips at a higher price, and each mistake gives a different number")
     def slips_are_told_apart(self):
         s = self.solution
         missed, alarms = s._missed, s._alarms

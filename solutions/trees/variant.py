@@ -34,15 +34,22 @@ class Counts(Draw):
         left, right = [first, size - first], [second, 100 - size - second]
         return {"parent": [first + second, 100 - first - second], "left": left, "right": right}
 
-    @lesson("The hand split has a clear gain, and each common slip gives a different number")
+    @lesson("The hand split has a clear gain, and each common mistake gives a different number")
     def slips_are_told_apart(self):
         s, d = self.solution, self.data
         parent, left, right = s._gini
         weights = np.array([sum(d.left), sum(d.right)]) / 100
-        slips = [left + right - s.split_gini, (left + right) / 2, left + right, left, right, parent]
-        slips += [1 - s.split_gini, np.dot(d.parent, [left, right]) / 100, weights[0] * left]
-        slips += [weights @ [left, parent]]
-        return s.gini_gain > 0.04 and all_apart([*slips, s.split_gini, s.gini_gain], 0.005)
+        mistakes = [
+            left + right - s.split_gini,
+            (left + right) / 2,
+            left + right,
+            left,
+            right,
+            parent,
+        ]
+        mistakes += [1 - s.split_gini, np.dot(d.parent, [left, right]) / 100, weights[0] * left]
+        mistakes += [weights @ [left, parent]]
+        return s.gini_gain > 0.04 and all_apart([*mistakes, s.split_gini, s.gini_gain], 0.005)
 
     def distinct(self):
         return {"the hand calculation's counts": [self.data.left, self.data.right]}

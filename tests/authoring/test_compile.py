@@ -100,7 +100,7 @@ def test_parts_predictions_figures_and_mistakes(doubles):
     [folded] = [cell for cell in doubles.cells if cell.is_folded]
     assert doubles.figures_in(folded) == [Figure("bars", ("q1",), ("twice",))]
     assert doubles.mistakes["q1"] == (KnownMistake("odd", "odd", "Try."),)
-    assert doubles.cells[0].prose.quotes == {"n": 5}
+    assert doubles.cells[0].prose.placeholders == {"n": 5}
 
 
 def test_a_cut_is_made_from_the_assignment_alone(doubles):

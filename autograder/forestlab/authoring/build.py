@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import Console
 
-from ..model.assignment import REQUIREMENTS
+from ..model.assignment import REQUIREMENTS_FILE
 from ..model.variant import Variant
 from ..people.roster import Student
 from ..people.roster_file import read_roster
@@ -192,11 +192,11 @@ def _student_pages(course: Course, public: Path, files: Files) -> Files:
     for section in course.sections:
         names = (f"{cut.name}-{section}.ipynb" for cut in course.cuts if section in cut.sections)
         rows.append((section, [name for name in names if will_exist(public / name)]))
-    extras = [course.folder_of(cut.activity) / REQUIREMENTS for cut in course.cuts]
+    extras = [course.folder_of(cut.activity) / REQUIREMENTS_FILE for cut in course.cuts]
     lines = [line for path in extras if path.exists() for line in read_text(path).splitlines()]
     return {
         public / "README.md": render("notebooks_readme.md.j2", course=course, rows=rows).encode(),
-        public / REQUIREMENTS: render("student_requirements.txt", extras=lines).encode(),
+        public / REQUIREMENTS_FILE: render("student_requirements.txt", extras=lines).encode(),
     }
 
 

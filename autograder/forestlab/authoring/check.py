@@ -63,7 +63,7 @@ def _in_grader(draft: Draft, workers: Launcher) -> list[_Said]:
 def _in_notebook(course: Course, draft: Draft) -> list[_Said]:
     """Runs the attempts in a kernel. It has only the public cases, as a class does."""
     notebooks, cells, checks = assemble(course, draft), [], []
-    for source, cell in zip(notebooks.sources, notebooks.solution.cells, strict=True):
+    for source, cell in zip(notebooks.authored, notebooks.solution.cells, strict=True):
         if source and source.is_open:
             break
         if cell.cell_type == "code":

@@ -180,7 +180,7 @@ class _Preview(Grader):
                     self._run_solution(self._at_start)
             self._at_start = None
             made = self._run_solution(assignment)
-            self._use(made.public, assignment.public_questions)
+            self._use(made.public_variant, assignment.public_questions)
             self._saved_code = code
 
     def kept_points(self, name: str) -> float:

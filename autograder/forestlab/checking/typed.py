@@ -24,6 +24,7 @@ from .comparing.containers import WrongForm
 from .comparing.describe import preview
 from .env import Env, Failed, Function
 
+LISTS_THE_OPTIONS = "Choose one of"  # starts the advice that names every option
 STEPS = 20  # grid points on each side of a number, out to its tolerance
 MOST_ROUNDING = 10  # in tolerances: a number that is rounded further is only a guess
 LARGEST = 1e100
@@ -94,7 +95,7 @@ def read_choice(name: str, value: Any, options: list[str]) -> str:
                 return option
     listed = ", ".join(f'"{option}"' for option in options)
     seen = f"`{name}` is {preview(value)}."
-    raise Failed(seen, f"Choose one of {listed}, in quotes.", mistake_ids.NOT_AN_OPTION, name)
+    raise Failed(seen, f"{LISTS_THE_OPTIONS} {listed}, in quotes.", mistake_ids.NOT_AN_OPTION, name)
 
 
 def _words_of(text: str) -> list[str]:

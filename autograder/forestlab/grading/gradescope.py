@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..people.roster import Student
 from ..sandbox import syscalls
-from ..sandbox.confine import OTHER_USER
+from ..sandbox.confine import REQUIRE_NOBODY
 from ..sandbox.launch import Launcher
 from ..sandbox.limits import GRADESCOPE_SECONDS
 from .autograder import Autograder
@@ -26,7 +26,7 @@ def _launcher() -> Launcher:
     for name in ("source", "results", "submission", "submission_metadata.json"):
         if (path := ROOT / name).exists():
             path.chmod(0o700 if path.is_dir() else 0o600)
-    return Launcher(OTHER_USER, str(FONT_CACHE))
+    return Launcher(REQUIRE_NOBODY, str(FONT_CACHE))
 
 
 def run() -> None:

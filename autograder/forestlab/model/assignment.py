@@ -11,7 +11,7 @@ from .cell import Cell, CellKind
 from .question import Attempt, KnownMistake, Question
 from .source_file import SourceFile
 
-FIGURES, REQUIREMENTS = "figures.py", "requirements.txt"
+FIGURES_FILE, REQUIREMENTS_FILE = "figures.py", "requirements.txt"
 
 
 @dataclass(frozen=True)
@@ -122,9 +122,9 @@ class Assignment:
             if not cell.is_code:
                 prompt = cell.prose.prompt
             predictions = [
-                Prediction(guess.name, guess.name if prompt is None else prompt, guess.options)
-                for guess in cell.code.guesses
-                if guess.name
+                Prediction(call.name, call.name if prompt is None else prompt, call.options)
+                for call in cell.code.predictions
+                if call.name
             ]
             parts[-1] = replace(
                 parts[-1],

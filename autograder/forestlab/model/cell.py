@@ -38,11 +38,11 @@ class Prose:
 
     headings: tuple[Heading, ...] = ()
     prompt: str | None = None  # what follows `**Predict:**`
-    quotes: dict[str, int] = field(default_factory=dict)  # each `{{ name }}`, with its line
+    placeholders: dict[str, int] = field(default_factory=dict)  # each `{{ name }}`, with its line
 
 
 @dataclass(frozen=True)
-class Guess:
+class PredictCall:
     """A call of `grader.predict`."""
 
     name: str  # empty if the cell computes it
@@ -50,7 +50,7 @@ class Guess:
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShowCall:
     """A call of `show.figure(...)`."""
 
     figure: str
@@ -67,8 +67,8 @@ class Code:
     loads: tuple[str, ...] = ()  # the names that it asks `grader.load` for
     checks: tuple[str, ...] = ()  # the questions that it passes to `grader.check`
     mentions: tuple[str, ...] = ()  # those that it passes to `grader.ready` or `grader.hint`
-    guesses: tuple[Guess, ...] = ()
-    shows: tuple[Shown, ...] = ()
+    predictions: tuple[PredictCall, ...] = ()
+    shows: tuple[ShowCall, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ def launcher(confined: bool = True, many: bool = False) -> Iterator[Launcher]:
             "Landlock on. The code could read and change your files. Grade on Gradescope or on "
             "such a machine or, for uploads that you trust, add --unconfined."
         )
-    policy = confine.LANDLOCK if confined else confine.UNCONFINED
+    policy = confine.REQUIRE_LANDLOCK if confined else confine.UNCONFINED
     can_fork = sys.platform == "linux" and hasattr(os, "fork")
     made = ForkingLauncher(policy) if many and can_fork else Launcher(policy)
     try:

@@ -44,7 +44,7 @@ def _libseccomp() -> ModuleType | None:
     return pyseccomp
 
 
-def available() -> bool:
+def can_restrict() -> bool:
     """Whether both the library and the kernel support seccomp filters."""
     if not _libseccomp():
         return False

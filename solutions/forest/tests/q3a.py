@@ -46,7 +46,7 @@ ERRORS = [
 ]
 
 
-# Chosen so that nearly every slip with the slice first goes wrong with a split of its own.
+# Chosen so that nearly every mistake with the slice first goes wrong with a split of its own.
 SHUFFLES = [
     ([5, 1, 7, 4, 3, 6, 0, 2], 3),
     ([5, 2, 6, 7, 4, 1, 3, 0], 4),

@@ -79,7 +79,7 @@ def seven_rows(env):
 @test_case()
 def votes(env):
     tip = "Do all columns count, and exactly `k` rows? Vote for the commoner of their labels."
-    # In an order that lets each slip fail on a vote of its own.
+    # In an order that lets each mistake fail on a vote of its own.
     for labels, others in (
         ([1, 1, 1], 0),
         ([1, 0, 1], 0),

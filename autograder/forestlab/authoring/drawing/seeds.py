@@ -47,7 +47,7 @@ def needs_of(assignment: Assignment) -> Needs:
     variables = {str(node.value) for node in nodes if isinstance(node, ast.Constant)}
     for cell in assignment.cells:
         variables.update(name for one in assignment.figures_in(cell) for name in one.variables)
-    facts = {name for cell in assignment.cells for name in cell.prose.quotes}
+    facts = {name for cell in assignment.cells for name in cell.prose.placeholders}
     return Needs(frozenset(variables), frozenset(facts))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...checking.names import names_in
 from ...checking.receipts import LIBRARIES
-from ...model.assignment import REQUIREMENTS, Assignment
+from ...model.assignment import REQUIREMENTS_FILE, Assignment
 from ...model.cell import CellKind
 from ...model.key import Key
 from ...model.variant import Variant
@@ -81,7 +81,7 @@ def _offers(assignment: Assignment) -> dict[str, str]:
 
 def _libraries(assignment: Assignment) -> list[str]:
     """Lists those that requirements.txt names or the cells import, and the image lacks."""
-    lines = assignment.files[REQUIREMENTS].casefold().replace("-", "_").splitlines()
+    lines = assignment.files[REQUIREMENTS_FILE].casefold().replace("-", "_").splitlines()
     named = {found[0] for line in lines if (found := re.match(r"[a-z]\w*", line.strip()))}
     imported = {module.partition(".")[0] for module in assignment.imports}
     return sorted((named | imported) - LIBRARIES - sys.stdlib_module_names)

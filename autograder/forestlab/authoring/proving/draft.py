@@ -18,7 +18,7 @@ class Draft:
     assignment: Assignment
     drawn: dict[str, Drawn]  # by the name of each class in variant.py
     variant: Variant  # for the grader
-    public: Variant  # for the notebook, without the hidden cases' key
+    public_variant: Variant  # for the notebook, without the hidden cases' key
     typed: dict[str, dict[str, float | str]]  # each question's typed answers, for staff
     tolerances: dict[str, float]  # of those answers
     examples: dict[str, list[PlannedMistake]]  # what each question says of each taught mistake
@@ -45,14 +45,14 @@ class Notebooks:
     student: NotebookNode
     solution: NotebookNode
     payload: dict[str, bytes]  # the files that the set-up cell unpacks
-    sources: list[Cell | None]  # the assignment's cell at each position; None for one of ours
+    authored: list[Cell | None]  # the assignment's cell at each position, or None for ours
 
     def line_at(self, position: int) -> int:
         """Gives the line in the author's file from which the cell at this position comes."""
-        source = self.sources[position]
+        source = self.authored[position]
         return source.line if source else 1
 
     def paired(self, notebook: NotebookNode) -> list[tuple[Cell, NotebookNode]]:
         """Pairs each of the assignment's cells with its cell in one of these notebooks."""
-        pairs = zip(self.sources, notebook.cells, strict=True)
+        pairs = zip(self.authored, notebook.cells, strict=True)
         return [(source, cell) for source, cell in pairs if source]

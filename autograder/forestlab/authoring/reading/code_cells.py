@@ -8,7 +8,7 @@ from functools import lru_cache
 from IPython.core.inputtransformer2 import TransformerManager
 
 from ...checking.names import names_in
-from ...model.cell import Code, Guess, Shown
+from ...model.cell import Code, PredictCall, ShowCall
 
 # It is matched in the text, so that it is found under a cell magic too.
 CHECK = re.compile(r"""^grader\.check\(["'](\w+)["']\)""", re.MULTILINE)
@@ -36,8 +36,8 @@ def read_code(solution: str) -> Code:
         loads=_texts_passed(on_grader, "load"),
         checks=tuple(CHECK.findall(solution)),
         mentions=_texts_passed(on_grader, "ready", "hint"),
-        guesses=tuple(_guess(call) for method, call in on_grader if method == "predict"),
-        shows=tuple(Shown(figure, len(call.args)) for figure, call in _calls_on("show", tree)),
+        predictions=tuple(_prediction(call) for method, call in on_grader if method == "predict"),
+        shows=tuple(ShowCall(figure, len(call.args)) for figure, call in _calls_on("show", tree)),
     )
 
 
@@ -62,11 +62,11 @@ def _imports(tree: ast.Module) -> Iterator[str]:
             yield node.module
 
 
-def _guess(call: ast.Call) -> Guess:
+def _prediction(call: ast.Call) -> PredictCall:
     """Reads `grader.predict(name, guess, options)`. A name that is computed is left empty."""
     given = dict(zip(("name", "guess", "options"), call.args, strict=False))
     given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
     name = given.get("name")
     listed = ast.walk(given["options"]) if "options" in given else ()
     options = tuple(str(part.value) for part in listed if isinstance(part, ast.Constant))
-    return Guess(str(name.value) if isinstance(name, ast.Constant) else "", options)
+    return PredictCall(str(name.value) if isinstance(name, ast.Constant) else "", options)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...errors import UserError
-from ...model.assignment import FIGURES, REQUIREMENTS, Assignment, test_file_of
+from ...model.assignment import FIGURES_FILE, REQUIREMENTS_FILE, Assignment, test_file_of
 from ...model.cell import Cell, CellKind
 from ...model.question import Attempt, AttemptKind, KnownMistake
 from ...model.source_file import SourceFile, shown
@@ -35,7 +35,7 @@ def compile_activity(folder: Path, until: str = "") -> Assignment:
     names = [cell.question for cell in cells if cell.kind is CellKind.CHECK]
     if not names:
         raise UserError(f"{file.where(1)}: there is no question. Add an answer and its check.")
-    for name in (FIGURES, REQUIREMENTS):
+    for name in (FIGURES_FILE, REQUIREMENTS_FILE):
         files[name] = read_text(folder / name) if (folder / name).exists() else ""
 
     questions, public = {}, {}
@@ -53,7 +53,7 @@ def compile_activity(folder: Path, until: str = "") -> Assignment:
         public_questions=public,
         mistakes={name: _mistakes(name, attempts, files[test_file_of(name)]) for name in names},
         attempts=attempts,
-        figures=read_figures(files[FIGURES], folder / FIGURES) if shows_figures else {},
+        figures=read_figures(files[FIGURES_FILE], folder / FIGURES_FILE) if shows_figures else {},
         files=files,
     )
 

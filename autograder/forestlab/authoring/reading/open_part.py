@@ -17,7 +17,7 @@ from ...grading.writing import (
 from ...model.cell import Cell, CellKind, Solution
 from . import markers
 from .code_cells import read_code
-from .prose import OURS, text_cell, with_prose
+from .prose import OUR_TEXT_LABEL, text_cell, with_prose
 
 
 def add_markdown(cells: list[Cell], whole: Cell, source: str, tags: list[str]) -> None:
@@ -27,7 +27,7 @@ def add_markdown(cells: list[Cell], whole: Cell, source: str, tags: list[str]) -
     """
     for text, sample in zip_longest(markers.around_answers(source), whole.solutions):
         if text.strip():
-            cells.append(text_cell(whole.line, OURS + text.strip(), is_open=True))
+            cells.append(text_cell(whole.line, OUR_TEXT_LABEL + text.strip(), is_open=True))
         if sample:
             _add_answer(cells, sample, tags)
 

@@ -16,9 +16,9 @@ TITLE = re.compile(r"# (.+)")
 HEADING = re.compile(r"## (?P<title>.+?)(?: \((?P<minutes>\d+) minutes?\b.*\))?")
 PART_NUMBER = re.compile(r"Part (\d+)\b")
 PREDICT = "**Predict"
-QUOTE = re.compile(r"\{\{ (\w+) \}\}")
+FACT = re.compile(r"\{\{ (\w+) \}\}")
 # In the open part, each cell of our own text starts with this.
-OURS = f"{label(GIVEN)}\n\n"
+OUR_TEXT_LABEL = f"{label(GIVEN)}\n\n"
 
 
 def text_cell(line: int, text: str, is_open: bool) -> Cell:
@@ -28,11 +28,11 @@ def text_cell(line: int, text: str, is_open: bool) -> Cell:
 
 def with_prose(cell: Cell) -> Cell:
     """Gives a Markdown cell with its `prose` read from its text."""
-    quotes: dict[str, int] = {}
+    placeholders: dict[str, int] = {}
     for text in (cell.student, cell.solution):
-        for found in QUOTE.finditer(text):
-            quotes.setdefault(found[1], cell.line + text.count("\n", 0, found.start()))
-    prose = Prose(tuple(_headings(cell.student)), _prompt(cell.student), quotes)
+        for found in FACT.finditer(text):
+            placeholders.setdefault(found[1], cell.line + text.count("\n", 0, found.start()))
+    prose = Prose(tuple(_headings(cell.student)), _prompt(cell.student), placeholders)
     return replace(cell, prose=prose)
 
 
@@ -44,14 +44,14 @@ def title_of(cell: Cell) -> str | None:
 
 def fill_in(text: str, facts: Mapping[str, str]) -> str:
     """Puts a section's facts in place of each `{{ name }}` that they have."""
-    return QUOTE.sub(lambda found: facts.get(found[1], found[0]), text)
+    return FACT.sub(lambda found: facts.get(found[1], found[0]), text)
 
 
 def split_at_headings(cell: Cell) -> list[Cell]:
     """Splits a Markdown cell so that each heading starts a cell, and a cut can part them."""
     if cell.is_code or cell.solutions:
         return [cell]
-    prefix = OURS if cell.student.startswith(OURS) else ""
+    prefix = OUR_TEXT_LABEL if cell.student.startswith(OUR_TEXT_LABEL) else ""
     text = cell.student.removeprefix(prefix)
     starts = sorted({0, *(heading.offset - len(prefix) for heading in cell.prose.headings)})
     pieces = []

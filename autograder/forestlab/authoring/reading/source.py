@@ -140,7 +140,7 @@ def _as_code(cell: Cell, text: str, tags: list[str], file: SourceFile) -> Cell:
     code = read_code(cell.solution)
     if code.checks:
         kind = CellKind.CHECK
-    elif code.guesses or UNGRADED_TAG in tags or (cell.is_open and cell.solutions):
+    elif code.predictions or UNGRADED_TAG in tags or (cell.is_open and cell.solutions):
         kind = CellKind.UNGRADED
     else:
         kind = CellKind.ANSWER if cell.solutions else CellKind.GIVEN

@@ -10,7 +10,7 @@ from ...grading.writing import PLACEHOLDER
 from ...model.cell import Cell, CellKind
 from ...student.nbgrader import pack
 from ..proving.draft import Draft, Notebooks
-from ..reading.prose import OURS
+from ..reading.prose import OUR_TEXT_LABEL
 from .files import render
 
 # nbgrader acts on these words wherever in a line they stand.
@@ -21,9 +21,9 @@ def source_notebook(draft: Draft, notebooks: Notebooks) -> NotebookNode:
     """Gives what `nbgrader generate_assignment` turns back into the student notebook."""
     notebook = copy.deepcopy(notebooks.student)
     _, guide, setup, *_, hand_in, _ = notebook.cells
-    context = {"name": draft.name, "first": next(iter(draft.assignment.questions))}
+    context = {"name": draft.name, "first_question": next(iter(draft.assignment.questions))}
     guide.source = render("nbgrader_guide.md.j2", **context).strip()
-    hand_in.source = OURS + render("nbgrader_hand_in.md.j2", **context).strip()
+    hand_in.source = OUR_TEXT_LABEL + render("nbgrader_hand_in.md.j2", **context).strip()
     setup.source = setup.source.replace("forestlab.student.notebook", "forestlab.student.nbgrader")
     for cell in notebook.cells:
         _set_metadata(cell, f"given-{cell.id}", locked=True)
@@ -76,7 +76,7 @@ def _make_written_answer(cell: NotebookNode, source: Cell) -> None:
 
 def _make_test(cell: NotebookNode, name: str, draft: Draft) -> None:
     """Puts the hidden cases above the check, so that it runs every case and gives one verdict."""
-    question, public = draft.assignment.questions[name], draft.public.key.right
+    question, public = draft.assignment.questions[name], draft.public_variant.key.right
     hidden = {slot: value for slot, value in draft.variant.key.right.items() if slot not in public}
     packed = pack(question.test_file, hidden)
     cell.source = (

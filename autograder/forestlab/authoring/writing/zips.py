@@ -15,7 +15,7 @@ from typing import Any
 from ...grading.autograder import FORMAT, LONGEST_LINE, MANIFEST, PLANS, SECRETS, VARIANTS, Handout
 from ...grading.format1 import prompts_in
 from ...grading.writing import LABEL, PLACEHOLDER
-from ...model.assignment import REQUIREMENTS, Assignment
+from ...model.assignment import REQUIREMENTS_FILE, Assignment
 from ...model.cell import CellKind
 from ...model.plan import Plan
 from ...people.roster import Student
@@ -45,7 +45,7 @@ def variant_zip(course: Course, draft: Draft, notebooks: Notebooks, private: Pat
     }
     files = _from_otter(assignment) | package_files(*PACKAGES)
     files |= {name: render(name).encode() for name in (*SCRIPTS, "requirements.txt")}
-    files["activity-requirements.txt"] = assignment.files[REQUIREMENTS].encode()
+    files["activity-requirements.txt"] = assignment.files[REQUIREMENTS_FILE].encode()
     files[MANIFEST] = json.dumps(manifest, indent=1).encode()
     files[f"{VARIANTS}/{draft.name}.json"] = draft.variant.to_json().encode()
     files[f"solutions/{draft.name}.ipynb"] = to_bytes(notebooks.solution)
@@ -122,7 +122,7 @@ def _handout(notebooks: Notebooks) -> Handout:
     code = _code_lines(notebooks.student.cells)
     solved = _code_lines(notebooks.solution.cells)
     open_part = []
-    for source, cell in zip(notebooks.sources, notebooks.student.cells, strict=True):
+    for source, cell in zip(notebooks.authored, notebooks.student.cells, strict=True):
         if source and source.kind in (CellKind.WRITTEN, CellKind.MEMBERS):
             open_part.append(PLACEHOLDER)
         elif open_part or (source and source.is_open):

@@ -44,4 +44,4 @@ def _start_of_cover_note(named: NamedFiles) -> str:
     return ""
 
 
-PLATFORM = Platform("Blackboard download", names=BlackboardNames())
+PLATFORM = Platform("Blackboard download", name_reader=BlackboardNames())

@@ -34,4 +34,4 @@ class BrightspaceNames(NameReader):
         )
 
 
-PLATFORM = Platform("Brightspace download", names=BrightspaceNames())
+PLATFORM = Platform("Brightspace download", name_reader=BrightspaceNames())

@@ -167,4 +167,4 @@ class CanvasImport(ImportWriter):
         return to_csv([header, possible, *rows])
 
 
-PLATFORM = Platform("Canvas download", names=CanvasNames(), imports=CanvasImport())
+PLATFORM = Platform("Canvas download", name_reader=CanvasNames(), import_writer=CanvasImport())

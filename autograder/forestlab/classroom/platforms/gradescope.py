@@ -214,4 +214,4 @@ def _read_time(text: str) -> datetime:
     return time.replace(tzinfo=time.tzinfo or UTC)
 
 
-PLATFORM = Platform("Gradescope export", exports=GradescopeExports(), runs_autograder=True)
+PLATFORM = Platform("Gradescope export", export_reader=GradescopeExports(), runs_autograder=True)

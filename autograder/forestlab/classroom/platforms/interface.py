@@ -19,9 +19,9 @@ class Platform:
     """A course platform. It has whichever of the three parts it needs."""
 
     download: str  # what messages call its download, such as "Moodle download"
-    names: "NameReader | None" = None  # if its files' names say whose they are
-    exports: "ExportReader | None" = None  # if a file of metadata says so
-    imports: "ImportWriter | None" = None  # if it takes marks from a file
+    name_reader: "NameReader | None" = None  # if its files' names say whose they are
+    export_reader: "ExportReader | None" = None  # if a file of metadata says so
+    import_writer: "ImportWriter | None" = None  # if it takes marks from a file
     # Whether it runs our autograder itself. Its download then has our results, and it knows each
     # group's members by their emails.
     runs_autograder: bool = False

@@ -17,4 +17,4 @@ class MoodleNames(NameReader):
         return Upload(named.label, Format.MOODLE, named.students_files(), [submitter])
 
 
-PLATFORM = Platform("Moodle download", names=MoodleNames())
+PLATFORM = Platform("Moodle download", name_reader=MoodleNames())

@@ -1,4 +1,4 @@
-"""Lists the platforms. The command line imports this, so each is loaded only when it is used."""
+"""Lists the course platforms. Each is loaded only when it is used, to keep start-up quick."""
 
 from enum import StrEnum, auto
 from functools import cache
@@ -17,7 +17,7 @@ class Format(StrEnum):
     MOODLE = auto()
     BLACKBOARD = auto()
     BRIGHTSPACE = auto()
-    PLAIN = auto()
+    PLAIN = auto()  # a folder of uploads that came from no platform
 
     @property
     def platform(self) -> "Platform":
@@ -27,16 +27,19 @@ class Format(StrEnum):
 
 @cache
 def name_readers(asked: Format | None = None) -> list["NameReader"]:
-    """Gives the readers of file names: every platform's, or only that of the one asked for."""
+    """Gives the readers that tell from a file's name which student handed it in.
+
+    They are every platform's, in the order of `Format`, or only that of the one asked for.
+    """
     formats = [asked] if asked else list(Format)
-    return [one.platform.names for one in formats if one.platform.names]
+    return [one.platform.name_reader for one in formats if one.platform.name_reader]
 
 
 def export_readers() -> list["ExportReader"]:
     """Gives the reader of each platform whose download comes with metadata."""
-    return [one.platform.exports for one in Format if one.platform.exports]
+    return [one.platform.export_reader for one in Format if one.platform.export_reader]
 
 
 def import_writers() -> list["ImportWriter"]:
     """Gives the writer of each platform that imports marks from a file."""
-    return [one.platform.imports for one in Format if one.platform.imports]
+    return [one.platform.import_writer for one in Format if one.platform.import_writer]
