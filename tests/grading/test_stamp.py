@@ -64,8 +64,8 @@ def test_an_earlier_handout_is_graded_on_the_rest_and_flagged(graded, mended, ra
     today = Autograder.read(mended / "private/spread-A1/autograder.zip")
     results = graded(ran, today)
     assert lost(results) == ["q5"]
-    assert "handed out before this question" in said(results, "q5")
-    assert "before the assignment had q5" in flags(results)
+    assert "does not have this question" in said(results, "q5")
+    assert "which lacks q5" in flags(results)
     assert results["extra_data"]["participation"]
     for handout in (blank, Notebook(FORMAT_1 / "spread-A1.ipynb")):
         facts = graded(handout, today)["extra_data"]

@@ -118,6 +118,10 @@ def test_one_section_name_inside_another(read, cell, sections, expected):
     assert read(f"Name,Section\nInes Dell,{cell}\n", sections)[0].section == expected
 
 
+def test_a_placeholder_is_nobodys_login(read):
+    assert len(read("Name,Login,Section\nInes Dell,n/a,A1\nOmar Reyes,n/a,A1\n")) == 2
+
+
 REFUSED = {
     "unknown section": (PLAIN.replace("B1", "C1"), "row 3: Tunde Okafor .*'C1'.* A1 or B1"),
     "no section": (PLAIN.replace("B1", ""), "row 3: Tunde Okafor has no section"),

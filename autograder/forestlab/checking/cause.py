@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..model.plan import read_mistake
+from ..model.key import mistake_id
 from .mistake_ids import EITHER
 
 LETTERS = "abc"  # for the hints between which a student is asked to choose
@@ -20,12 +20,11 @@ def one_of(stored: list[dict[str, Any]]) -> Cause | None:
 
     Where there are several, we cannot know which was made. So the student is asked.
     """
-    mistakes = [read_mistake(fields) for fields in stored]
-    hints = list(dict.fromkeys(mistake.hint for mistake in mistakes))
+    hints = list(dict.fromkeys(mistake["hint"] for mistake in stored))
     if not hints:
         return None
     if len(hints) == 1:
-        return Cause(mistakes[0].id, hints[0])
+        return Cause(mistake_id(stored[0]), hints[0])
     listed = " ".join(f"({letter}) {hint}" for letter, hint in zip(LETTERS, hints, strict=False))
-    ids = EITHER.join(mistake.id for mistake in mistakes[: len(LETTERS)])
+    ids = EITHER.join(mistake_id(mistake) for mistake in stored[: len(LETTERS)])
     return Cause(ids, f"More than one mistake gives this. Is one of these yours? {listed}")

@@ -64,9 +64,8 @@ def globals_used(code: CodeType) -> set[str]:
     """Finds the globals and builtins that a function's code reads, nested code included."""
     names = set()
     for part in nested(code):
-        class_attributes = set(
-            READ_BY_CLASS_BODIES
-        )  # in a function, only a class has `_NAME` steps
+        # Inside a function, only a class body has the steps that end in `_NAME`.
+        class_attributes = set(READ_BY_CLASS_BODIES)
         for step in dis.get_instructions(part):
             if step.opname == "LOAD_GLOBAL":
                 names.add(step.argval)

@@ -52,7 +52,7 @@ class Autograder:
     preload: list[str]  # the modules that the solution imports
     roster: Roster
     digest: str  # of the secret and all that decides a mark; the same for the zip unpacked
-    plans: dict[str, Plan]  # by section, for the wrap-up
+    stored_plans: dict[str, bytes]  # by file name; only the wrap-up reads them, with `plan`
     makeup: list[str]  # spare variants, which stand among `variants` as if they were sections
     archived: list[list[str]]  # archived variants: each one's name, its stamp and its zip's path
     secret: bytes = field(repr=False)  # seals results; a zip of format 1 or 2 has none
@@ -79,6 +79,12 @@ class Autograder:
             self._stamps[section] = Stamp.of(variant.data, variant.answers)
         return self._stamps[section]
 
+    def plan(self, section: str) -> Plan:
+        """Reads a section's plan. A zip of format 1 has none, so one is made from its variant."""
+        if stored := self.stored_plans.get(f"{PLANS}/{section}.json"):
+            return Plan.from_json(stored)
+        return format1.plan_of(self.title, self.variants[section])
+
     @classmethod
     def read(cls, path: Path) -> "Autograder":
         """Reads the zip, or the folder into which Gradescope has unpacked it. Raises UserError."""
@@ -97,18 +103,17 @@ class Autograder:
         if manifest["format"] > FORMAT:
             raise UserError(f"{path} was written by a later release. Upgrade forestlab.")
         tests = [f"tests/{name}.py" for name in manifest["questions"]]
-        variants = _variants(files, manifest)
         return cls(
             activity=manifest["activity"],
             title=manifest["title"],
             questions=[read_question(files[test].decode(), test) for test in tests],
-            variants=variants,
+            variants=_variants(files, manifest),
             handouts=_handouts(manifest),
             limits=TimeLimits(**manifest["limits"]),
             preload=manifest["preload"],
             roster=Roster(Student(**fields) for fields in manifest["roster"]),
             digest=_digest(files),
-            plans=_plans(files, manifest["title"], variants),
+            stored_plans={name: files[name] for name in files if name.startswith(PLANS)},
             makeup=manifest.get("makeup", []),
             archived=manifest.get("archived", []),
             secret=secret,
@@ -132,15 +137,6 @@ def _handouts(manifest: dict[str, Any]) -> dict[str, Handout]:
             fields = format1.read_handout(fields)
         handouts[section] = Handout(**fields)
     return handouts
-
-
-def _plans(files: dict[str, bytes], title: str, variants: dict[str, Variant]) -> dict[str, Plan]:
-    """Reads each section's plan, or makes one from its variant if the zip has none."""
-    plans = {}
-    for section, variant in variants.items():
-        stored = files.get(f"{PLANS}/{section}.json")
-        plans[section] = Plan.from_json(stored) if stored else format1.plan_of(title, variant)
-    return plans
 
 
 def _digest(files: dict[str, bytes]) -> str:

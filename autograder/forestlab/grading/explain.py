@@ -19,7 +19,7 @@ FROM_RECEIPT = (
 def explain(runner: Runner, cells: list[SavedCell], lacking: list[str], result: Result) -> None:
     """Adds causes to a finished runner's verdicts, and incidents, notes and flags to the result.
 
-    `lacking` names the questions that were added after the notebook was handed out.
+    `lacking` names the questions that the notebook does not have as they are now asked.
     """
     for name in runner.unsettled():
         verdict = runner.verdicts[name]
@@ -28,7 +28,7 @@ def explain(runner: Runner, cells: list[SavedCell], lacking: list[str], result: 
             verdict.notes.append(f"Its check was green, but what passed fails here: {failed.seen}")
         if name in lacking and verdict.state is not State.FAULT:
             verdict.state, verdict.mistake, verdict.notes = State.NOT_ATTEMPTED, "", []
-            verdict.seen = "your notebook was handed out before this question was added."
+            verdict.seen = "your notebook does not have this question as it is now asked."
             verdict.advice = "The course staff have been told."
     for at, run in sorted(runner.history.runs.items()):
         result.incidents += [Incident(at, step.problem, step.halted) for step in run.problems]

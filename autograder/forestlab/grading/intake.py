@@ -33,7 +33,7 @@ class Intake:
     choice: Choice
     section: str
     variant: Variant  # the section's
-    lacking: list[str]  # the questions that were added after its notebook was handed out
+    lacking: list[str]  # the questions that its notebook does not have as they are now asked
     objection: str  # why the group may not hand in this section's notebook; empty if it may
 
     def judged_code(self, question: str, receipt: Receipt | None) -> str:

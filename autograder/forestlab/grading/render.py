@@ -21,7 +21,7 @@ FLAGS = {
     Flag.MAKEUP: "This is the make-up notebook {}.",
     Flag.ARCHIVED: "The grader that was built for this notebook is {}.",
     Flag.NO_STAMP: "The notebook has lost its stamp, so it may be another term's.",
-    Flag.LACKS_QUESTIONS: "The notebook was handed out before the assignment had {}.",
+    Flag.LACKS_QUESTIONS: "The notebook is from another build of this assignment, which lacks {}.",
     Flag.TYPED_IN: "Results look typed in, not computed: {}.",
     Flag.HIDDEN_CASE: "Passes the public cases and fails a hidden one: {}.",
     Flag.GREEN_BUT_FAILED: "Green in the saved notebook, but not in the grader: {}.",

@@ -14,7 +14,7 @@ from .upload import Rejected
 class StampCheck:
     """What the stamp shows of a notebook that can be graded."""
 
-    lacking: list[str] = field(default_factory=list)  # questions added since it was handed out
+    lacking: list[str] = field(default_factory=list)  # questions added or changed since then
     flags: dict[Flag, str] = field(default_factory=dict)
 
 

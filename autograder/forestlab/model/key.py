@@ -75,3 +75,8 @@ def _is_typed_and_tiny(value: Any) -> bool:
     if not isinstance(value, float):
         return False
     return value == float(f"{value:.4g}") and value != round(value, 6)
+
+
+def mistake_id(stored: dict[str, Any]) -> str:
+    """Gives the id of a mistake in a key or a plan. In formats 1 and 2 its name is its id."""
+    return str(stored.get("id", stored["name"]))

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from .assignment import Part, Prediction
+from .key import mistake_id
 from .question import KnownMistake
 
 
@@ -49,9 +50,9 @@ class Plan:
 
 
 def read_mistake(fields: dict[str, Any]) -> PlannedMistake:
-    """Reads a mistake from a plan or a key. In formats 1 and 2 its name is its id."""
-    name = fields["name"]
-    return PlannedMistake(fields.get("id", name), name, fields["hint"], fields.get("example", ""))
+    """Reads a mistake from a plan, or from a key, which gives no example."""
+    example = fields.get("example", "")
+    return PlannedMistake(mistake_id(fields), fields["name"], fields["hint"], example)
 
 
 def _read_part(fields: dict[str, Any]) -> PlannedPart:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UserError
-from ..tables import squash
+from ..tables import is_placeholder, squash
 from .roster import Student, same_name
 from .section_names import as_choices
 
@@ -59,7 +59,7 @@ def _keys_of(student: Student) -> list[tuple[str, str]]:
     """Gives the fields and values by which two rows are known to be one student's."""
     if identifiers := student.identifiers():
         return list(identifiers.items())
-    if student.login:
+    if student.login and not is_placeholder(student.login):
         return [("login", student.login.casefold())]
     return [("name", squash(student.name))]
 

@@ -12,6 +12,7 @@ from typing import Any
 from ..checking.error_text import describe_error, undefined_name
 from ..checking.names import altered, names_in
 from ..checking.receipts import GRADERS_PYTHON
+from ..checking.replies import MAX_LINE
 from ..checking.stand_ins import Inert, InertModules, QuietGrader
 from ..checking.workspace import Workspace
 from .protocol import CellParsed, StatementRan
@@ -97,12 +98,12 @@ class Shell:
             return CellParsed(error=_describe_syntax_error(error, where, source))
         except Exception as error:
             return CellParsed(error=f"{describe_error(error, self.namespace)} ({where})")
-        names = [names_in(statement) for statement in self.statements]
+        names = names_in(*self.statements)
         return CellParsed(
             lines=[statement.lineno for statement in self.statements],
-            binds=sorted({name for one in names for name in one.binds}),
-            reads=sorted({name for one in names for name in one.reads}),
-            uses=sorted({name for one in names for name in one.reads | one.later}),
+            binds=sorted(names.binds),
+            reads=sorted(names.reads),
+            uses=sorted(names.uses),
         )
 
     def is_import(self, index: int) -> bool:
@@ -181,7 +182,7 @@ def _describe_syntax_error(error: SyntaxError, where: str, source: str) -> str:
     lines = source.split("\n")
     number = min(error.lineno or 1, len(lines))
     line = lines[number - 1].strip()
-    text = f"{type(error).__name__}: {error.msg} ({where}, line {number}: `{line[:120]}`)"
+    text = f"{type(error).__name__}: {error.msg} ({where}, line {number}: `{line[:MAX_LINE]}`)"
     if sys.version_info < (3, 12) and ("f-string" in error.msg or _NEWER_SYNTAX.search(line)):
         text += (
             ". If the cell runs in Colab, the cause is the Python version: this grading ran on "

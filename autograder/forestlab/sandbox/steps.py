@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..checking.replies import MAX_LINE
 from .protocol import ParseCell, RunStatement
 from .session import OutOfTime, Session, WorkerStopped
 
@@ -61,4 +62,4 @@ def run_cell(session: Session, where: str, source: str, ready: bool = False) -> 
 
 def _quoted(lines: list[str], number: int) -> str:
     """Gives the start of a line, or "" if the worker has named a line that the cell lacks."""
-    return lines[number - 1].strip()[:120] if 0 < number <= len(lines) else ""
+    return lines[number - 1].strip()[:MAX_LINE] if 0 < number <= len(lines) else ""

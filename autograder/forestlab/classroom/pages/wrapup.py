@@ -71,7 +71,7 @@ class PartSummary:
 
 def wrapup(autograder: Autograder, uploads: list[GradedUpload], show: list[str]) -> bytes:
     """Makes the page. `show` has the numbers of the written answers to put on it."""
-    plans = autograder.plans
+    plans = {section: autograder.plan(section) for section in autograder.variants}
     groups, without_trail = _find_groups(uploads, plans)
     planned_parts = plans[autograder.sections[0]].parts
     parts = [_summarise(part, position, groups) for position, part in enumerate(planned_parts)]
