@@ -1,11 +1,14 @@
 """An activity is compiled once into an Assignment, which says all that later stages need."""
 
+import ast
+
 import pytest
 
+from forestlab.authoring.proving.running import _waiting_code_is_used
+from forestlab.authoring.reading.answers import names_written
 from forestlab.authoring.reading.compile import compile_activity
 from forestlab.authoring.reading.course import Cut
 from forestlab.authoring.reading.cuts import apply_cut
-from forestlab.authoring.reading.named_mistakes import mistakes_named_in
 from forestlab.authoring.reading.prose import text_cell
 from forestlab.classroom.pages.mistakes import explain
 from forestlab.grading.autograder import Autograder
@@ -125,20 +128,33 @@ def test_a_heading(text, heading):
     assert (read.title, read.number, read.minutes) == heading
 
 
-def test_only_what_is_passed_as_errors_is_a_mistake():
-    test_file = """
-ROWS = [("x", "no mistake", "only data")]
-SHARED = [("KeyError", "a name", "Spell it.", "names")]
-ERRORS = [("TypeError", "a type", "Convert it."), *SHARED]
-def case(env):
-    expect_call(env, "f", ROWS, errors=ERRORS)
-    expect_that(1, "Seen.", mistake="reworded", id="as it was")
-"""
-    assert mistakes_named_in(test_file) == [
-        KnownMistake("a type", "a type", "Convert it."),
-        KnownMistake("names", "a name", "Spell it."),
-        KnownMistake("as it was", "reworded", ""),
+def test_the_plan_has_the_mistakes_that_a_test_file_names_however_it_lists_them(tmp_path):
+    case = """
+        rows, usual = [("x", "no mistake", "only data")], [("TypeError", "a type", "Convert it.")]
+        usual.append(("KeyError", "a name", "Spell it.", "names"))
+        expect_call(env, "count", rows, **{"errors": usual})
+        expect_that(True, "Seen.", mistake="reworded", id="as it was")
+    """
+    build_here(write_quiz(tmp_path, {"q1": (function("count(x)", "return len(x)"), case)}))
+    plan = Autograder.read(tmp_path / "private/quiz-A1/autograder.zip").plan("A1")
+    assert [(one.id, one.name, one.hint) for one in plan.mistakes["q1"]] == [
+        ("as it was", "reworded", ""),
+        ("a type", "a type", "Convert it."),
+        ("names", "a name", "Spell it."),
     ]
+
+
+def test_the_names_that_a_stamp_digests_are_those_of_earlier_releases():
+    code = "from math import pi\nhigh, low = 2, 1\nweights = [v for v in range(3)]"
+    assert names_written(ast.parse(code).body) == ["high", "low", "weights", "v"]
+
+
+def test_waiting_code_runs_for_a_cell_that_reads_it_in_a_magic(tmp_path):
+    folder = write_quiz(tmp_path, {"q1": ("k = 3  # SOLUTION", 'expect_number(env, "k")')})
+    with (folder / "solutions/quiz/activity.py").open("a") as source:
+        source.write('\n# %%\nif grader.ready("q1"):\n    model = k\n\n# %%\n%time model + 1\n')
+    quiz = compile_activity(folder / "solutions/quiz")
+    assert _waiting_code_is_used(quiz, quiz.cells[-2])
 
 
 def test_a_reworded_mistake_keeps_its_count(tmp_path, at_kernel):

@@ -1,6 +1,5 @@
 """One call of a student's function, set beside what the key says that it should give."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +17,6 @@ class Call:
     function: Function
     outcome: Outcome
     want: Any  # what the solution gave
-    errors: Sequence[tuple[str, ...]] = ()  # the test file's usual errors: see familiar_errors.py
 
     def is_right(self, value: Any) -> bool:
         """Whether the case would pass if the function gave this value."""

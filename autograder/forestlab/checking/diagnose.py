@@ -226,7 +226,7 @@ def _coincides_easily(value: Any) -> bool:
 
 def familiar_error(env: Env, call: Call) -> Cause | None:
     """Finds an error for which the test file, or familiar_errors.py, has advice."""
-    return recognise_error(what_it_gave(call), call.errors)
+    return recognise_error(what_it_gave(call), call.slot.errors)
 
 
 def small_edit(env: Env, call: Call) -> Cause | None:

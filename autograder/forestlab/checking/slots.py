@@ -1,5 +1,6 @@
 """A place in the key, together with the terms on which an answer is compared with it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..model.key import Slot
@@ -12,3 +13,4 @@ class ComparedSlot(Slot):
 
     function: str = ""  # the name of the student's function that gives the result
     terms: Comparison = field(default_factory=Comparison)
+    errors: Sequence[tuple[str, ...]] = ()  # as the test file passed them to `expect_call`

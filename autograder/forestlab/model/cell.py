@@ -15,7 +15,7 @@ class CellKind(Enum):
 
 
 @dataclass(frozen=True)
-class Solution:
+class MarkedLines:
     """The lines between one pair of solution markers."""
 
     line: int  # of the first marker, in the source file
@@ -79,7 +79,7 @@ class Cell:
     line: int  # at which it starts, in the source file
     student: str
     solution: str
-    solutions: tuple[Solution, ...] = ()  # the marked parts, in which the two forms differ
+    solutions: tuple[MarkedLines, ...] = ()  # the marked parts, in which the two forms differ
     question: str = ""  # of an answer or a check
     is_folded: bool = False
     is_open: bool = False  # it stands in the open part, which no check reads

@@ -1,5 +1,6 @@
 """Judges an answer in the student's own kernel, and makes and proves its receipt."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,11 +33,21 @@ class _Remembered:
 
 
 class Checker:
-    """Gives each question's verdict. It shows nothing: `Grader` does that."""
+    """Gives each question's verdict. It shows nothing: `Grader` does that.
+
+    `verdict_of` gives the verdict that stands for an earlier question, which under nbgrader is the
+    one that was marked.
+    """
 
     def __init__(
-        self, variant: Variant, questions: dict[str, Question], origins: Origins, ledger: Ledger
+        self,
+        variant: Variant,
+        questions: dict[str, Question],
+        origins: Origins,
+        ledger: Ledger,
+        verdict_of: Callable[[str], Verdict],
     ) -> None:
+        self._verdict_of = verdict_of
         self._variant, self._questions = variant, questions
         self._origins, self._ledger = origins, ledger
         self._workspace = Workspace(origins.namespace, variant.data)
@@ -88,7 +99,7 @@ class Checker:
         env = Env(WatchedWorkspace(namespace, self._variant.data, seconds), self._variant)
         with capture_output():  # what an answer draws for our inputs would only confuse
             verdict = examine(self._questions[name], env)
-        point_to_cause(verdict, self._variant, self.verdict)
+        point_to_cause(verdict, self._variant, self._verdict_of)
         return verdict, env
 
     def _prove(self, verdict: Verdict, env: Env, last: _Remembered | None) -> Verdict:

@@ -42,7 +42,7 @@ def expect_call(
     shown = f"`{name}` on {on}" if on else f"`{name}({', '.join(map(preview, args))})`"
     terms = _terms(env, tolerance, ordered, args)
     slot, function = (
-        ComparedSlot(SlotKind.CALL, name, args, shown, name, terms),
+        ComparedSlot(SlotKind.CALL, name, args, shown, name, terms, errors),
         _function(env, name),
     )
     outcome = function.observe(*args)
@@ -50,7 +50,7 @@ def expect_call(
     right = not outcome.error and terms.matches(outcome.value, want)
     # A hidden case only stops typed-in results: it must not find a new fault in honest work.
     if not right or (outcome.altered and not env.hidden):
-        raise _failure(env, Call(slot, function, outcome, want, errors), right, tip)
+        raise _failure(env, Call(slot, function, outcome, want), right, tip)
 
 
 def _failure(env: Env, call: Call, is_right: bool, tip: str) -> Failed:

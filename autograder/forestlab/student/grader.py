@@ -43,7 +43,7 @@ class Grader:
     def _use(self, variant: Variant, questions: dict[str, Question]) -> None:
         """Checks by this key and these cases from now on."""
         self.variant, self.questions = variant, questions
-        self.checker = Checker(variant, questions, self._origins, self.ledger)
+        self.checker = Checker(variant, questions, self._origins, self.ledger, self.verdict)
 
     def watch(self, shell: Any) -> None:
         """Starts to follow the cells that an IPython shell runs."""

@@ -102,7 +102,7 @@ def screen(search: Search) -> Drawn:
 def _search(search: Search) -> Drawn:
     """Tries candidate seeds in a fixed order, until one shows every lesson and is distinct."""
     kind = search.kind
-    failures: set[str] = set()
+    failures: list[str] = []
     for tried in range(search.after + 1, kind.tries + 1):
         names = f"{search.course}/{search.folder.name}/{search.section}/{search.draw}/{tried}"
         seed = int.from_bytes(hashlib.sha256(names.encode()).digest()[:4]) % 1_000_000
@@ -113,7 +113,7 @@ def _search(search: Search) -> Drawn:
             if not shared:
                 return found
             failed = f"sections differ in: {shared[0][0]}"
-        failures.add(failed)
+        failures.append(failed)
     claim = _last_reached(kind, failures)
     raise UserError(
         f"{shown(search.folder / 'variant.py')}: none of {kind.tries} seeds gives section "
@@ -123,13 +123,13 @@ def _search(search: Search) -> Drawn:
     )
 
 
-def _last_reached(kind: type[Draw], failures: set[str]) -> str:
+def _last_reached(kind: type[Draw], failures: list[str]) -> str:
     """Picks the failure that comes last in the order of testing, since no seed got past that."""
     claims = [vars(lesson)["claim"] for lesson in kind.lessons()]
-    alike = sorted(failures.difference(claims))  # sections are compared after the lessons
-    failed = [claim for claim in claims if claim in failures]
-    in_order = [*failed, *alike]
-    return in_order[-1] if in_order else ""
+    for failure in failures:
+        if failure not in claims:  # sections are compared only once every lesson shows
+            return failure
+    return max(failures, key=claims.index, default="")
 
 
 def _confirm(search: Search, locked: LockedSeed) -> Drawn:

@@ -67,7 +67,7 @@ def _offers(assignment: Assignment) -> dict[str, str]:
     above: dict[str, str] = {}
     latest = ""
     for cell in assignment.cells:
-        if any(heading.number is not None for heading in cell.prose.headings):
+        if any(heading.title.startswith("Part ") for heading in cell.prose.headings):
             latest = ""
         for figure in assignment.figures_in(cell):
             if figure.questions and figure.variables:

@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 from ...model.assignment import Assignment
 from ...model.cell import Cell
 from ...model.plan import PlannedMistake
+from ...model.question import KnownMistake
 from ...model.variant import Variant
 from ..drawing.screen import Drawn
 
@@ -22,6 +23,7 @@ class Draft:
     typed: dict[str, dict[str, float | str]]  # each question's typed answers, for staff
     tolerances: dict[str, float]  # of those answers
     examples: dict[str, list[PlannedMistake]]  # what each question says of each taught mistake
+    usual_errors: dict[str, list[KnownMistake]]  # what each question passed as `errors=`
     notes: list[str]  # for the author
 
     @property

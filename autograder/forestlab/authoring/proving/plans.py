@@ -68,6 +68,6 @@ def _mistakes(draft: Draft, question: str) -> list[PlannedMistake]:
     """Lists a question's mistakes, those with an example on this data first."""
     examples = draft.examples.get(question, [])
     shown = {(one.id, one.name, one.hint) for one in examples}
-    known = draft.assignment.mistakes[question]
+    known = dict.fromkeys([*draft.assignment.mistakes[question], *draft.usual_errors[question]])
     others = (one for one in known if (one.id, one.name, one.hint) not in shown)
     return [*examples, *(PlannedMistake(one.id, one.name, one.hint) for one in others)]

@@ -13,7 +13,7 @@ from ...model.cell import Cell, CellKind
 from ...model.key import Key, Slot, SlotKind
 from ...model.plain import encode, is_whole
 from ...model.plan import PlannedMistake
-from ...model.question import AttemptKind, Question
+from ...model.question import AttemptKind, KnownMistake, Question
 from ...model.source_file import shown
 from ...model.variant import Variant
 from ...sandbox.launch import Launcher
@@ -22,6 +22,8 @@ from ...sandbox.protocol import CELLS
 from ...sandbox.session import Remote, Session
 from ..drawing.screen import Drawn
 from ..drawing.solution import Computed
+from ..reading.answers import names_written
+from ..reading.code_cells import parse
 from .blank_variant import blank_variant
 from .cut_offs import tie_notes
 from .doubts import ask_about_order, speck_notes
@@ -48,8 +50,17 @@ def record(
         variant, public = run.finish()
         wrong, examples = _learn_mistakes(assignment, public, session)
     variant.key.wrong = public.key.wrong = wrong
-    tolerances = run.key.tolerances
-    return Draft(assignment, drawn, variant, public, run.typed, tolerances, examples, run.notes)
+    return Draft(
+        assignment=assignment,
+        drawn=drawn,
+        variant=variant,
+        public_variant=public,
+        typed=run.typed,
+        tolerances=run.key.tolerances,
+        examples=examples,
+        usual_errors=run.usual_errors,
+        notes=run.notes,
+    )
 
 
 class _SolutionRun:
@@ -60,6 +71,7 @@ class _SolutionRun:
     ) -> None:
         self.key = Recorder()
         self.typed: dict[str, dict[str, float | str]] = {}
+        self.usual_errors: dict[str, list[KnownMistake]] = {}
         self.notes: list[str] = []
         self._assignment, self._session, self._limits = assignment, session, limits
         self._variant = blank_variant(assignment, section, session.data, self.key, limits)
@@ -130,6 +142,11 @@ class _SolutionRun:
             if key.id_of(Slot(SlotKind.RESULT, result)) in new_slots
         ]
         self.typed[name] = {asked: key.typed[asked] for asked in env.asked if asked in key.typed}
+        self.usual_errors[name] = [
+            KnownMistake(own_id[0] if own_id else called, called, hint)
+            for comparison in key.compared
+            for _, called, hint, *own_id in comparison.slot.errors
+        ]
         variant.answers[name] = self._answers_checked(name, env)
         return env
 
@@ -153,7 +170,8 @@ class _SolutionRun:
     def _answers_checked(self, question: str, env: Env) -> list[str]:
         """Narrows a question's marked names to those that its check reads, if it reads any."""
         cell, marked = self._assignment.answer_cell(question), self._variant.answers[question]
-        for name in sorted(cell.code.sets - set(marked)):
+        written = names_written(parse(cell.solution).body)
+        for name in (name for name in written if name not in marked):
             if isinstance(env.asked.get(name), Function) or self.key.values(SlotKind.TYPED, name):
                 raise UserError(
                     f"{self._assignment.where(cell.line)}: `{name}` is checked, but its solution "

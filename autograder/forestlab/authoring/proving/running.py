@@ -91,15 +91,13 @@ def _waiting_code_is_used(assignment: Assignment, cell: Cell) -> bool:
     names = names_in(*waiting).binds
     if not names:
         return False
-    used: set[str] = set()
+    # Any word counts, as a variable can be named in a magic, a query or a test file's quotes.
+    texts = [other.solution for other in assignment.cells if other.is_code and other is not cell]
+    texts += [question.test_file for question in assignment.questions.values()]
+    texts += [attempt.code for attempt in assignment.attempts]
+    used = set(re.findall(r"\w+", " ".join(texts)))
     for other in assignment.cells:
         used.update(name for figure in assignment.figures_in(other) for name in figure.variables)
-        if other is not cell:
-            used |= other.code.uses
-    # A test file names a variable in quotes, and an attempt need not be Python.
-    texts = [question.test_file for question in assignment.questions.values()]
-    texts += [attempt.code for attempt in assignment.attempts]
-    used.update(re.findall(r"\w+", " ".join(texts)))
     return not names.isdisjoint(used)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from ...checking.comparing.compare import Comparison
 from ...checking.comparing.floats import steady
 from ...checking.env import Env, Function
+from ...checking.names import parameters_of
 from ...checking.replies import Observer
 from ...checking.verdict import examine
 from ...errors import UserError
@@ -109,7 +110,7 @@ def try_simplest_answers(
 
 def _simple_functions(definition: ast.FunctionDef | None) -> list[SimpleAnswer]:
     """Lists the simple wrong answers for a function: one for each parameter, and two more."""
-    names = [argument.arg for argument in definition.args.args] if definition else ["its input"]
+    names = parameters_of(definition) if definition else ["its input"]
     unchanged = [_unchanged(at, name, len(names) == 1) for at, name in enumerate(names)]
     return [*unchanged, ZEROS, CONSTANT]
 

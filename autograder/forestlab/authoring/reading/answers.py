@@ -2,7 +2,7 @@
 
 import ast
 
-from ...checking.names import code_lines, names_in
+from ...checking.names import code_lines
 from ...model.assignment import Assignment
 from ...model.cell import Cell
 from .code_cells import parse
@@ -16,9 +16,23 @@ def marked_statements(cell: Cell) -> list[ast.stmt]:
 
 def marked_names(cell: Cell) -> list[str]:
     """Lists the variables and functions that the marked statements define."""
-    statements = marked_statements(cell)
-    defining = (node for node in statements if not isinstance(node, ast.Import | ast.ImportFrom))
-    return [name for node in defining for name in sorted(names_in(node).binds)]
+    return names_written(marked_statements(cell))
+
+
+def names_written(statements: list[ast.stmt]) -> list[str]:
+    """Lists the names that stand on the left of these statements, or after `def` or `class`.
+
+    It is not `names_in`, which counts imports and leaves out a comprehension's variables. A
+    handout's stamp digests these names, so the list must stay the same from release to release.
+    """
+    names = []
+    for node in statements:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.append(node.name)
+        else:
+            variables = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+            names += [one.id for one in variables if isinstance(one.ctx, ast.Store)]
+    return names
 
 
 def skeletons_in(cell: Cell) -> dict[str, list[str]]:

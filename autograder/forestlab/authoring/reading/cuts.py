@@ -13,7 +13,7 @@ from .code_cells import parse, read_code
 from .config import CONFIG
 from .course import Cut
 from .otter_files import compile_test
-from .prose import split_at_headings, with_prose
+from .prose import opening_heading, split_at_headings, with_prose
 from .renumbering import Renumbering
 from .scaffold import without_scaffold
 
@@ -85,7 +85,7 @@ def _stretches(whole: Assignment) -> list[_Stretch]:
     stretches = [_Stretch("", None)]
     for cell in whole.cells:
         for piece in split_at_headings(cell):
-            for heading in piece.prose.headings[:1]:
+            if heading := opening_heading(piece):
                 stretches.append(_Stretch(heading.title, heading.number))
             stretches[-1].cells.append(piece)
     # A warm-up goes with the part after it, and an ending with the part before it.

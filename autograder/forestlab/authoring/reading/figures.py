@@ -3,6 +3,7 @@
 import ast
 from pathlib import Path
 
+from ...checking.names import parameters_of
 from ...model.assignment import Figure
 from .blame import blame
 
@@ -17,6 +18,6 @@ def read_figures(text: str, path: Path) -> dict[str, Figure]:
             match decorator:
                 case ast.Call(ast.Name("figure"), arguments):
                     after = [str(one.value) for one in arguments if isinstance(one, ast.Constant)]
-                    parameters = [parameter.arg for parameter in function.args.args]
+                    parameters = parameters_of(function)
                     figures[function.name] = Figure(function.name, tuple(after), tuple(parameters))
     return figures

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...errors import UserError
 from ...grading.writing import PLACEHOLDER
-from ...model.cell import Solution
+from ...model.cell import MarkedLines
 from . import foreign_marks
 
 _BEGIN = re.compile(r"\s*# BEGIN SOLUTION( NO PROMPT)?\s*")
@@ -19,7 +19,7 @@ _PROSE_BEGIN, _PROSE_END = "<!-- BEGIN SOLUTION -->", "<!-- END SOLUTION -->"
 
 def solutions_in(
     source: str, is_code: bool, place: Callable[[int], str], first: int
-) -> tuple[Solution, ...]:
+) -> tuple[MarkedLines, ...]:
     """Finds the marked solutions in a cell that starts at line `first`. `place` names a line.
 
     It stops at a marker that is unpaired, misspelt or another tool's.
@@ -62,7 +62,7 @@ def solutions_in(
             f"Add `{end}` after the answer, in the same cell."
         )
     foreign_marks.check_lines(published, is_code, bool(blocks), place)
-    return tuple(Solution(line, tuple(lines)) for line, lines in blocks)
+    return tuple(MarkedLines(line, tuple(lines)) for line, lines in blocks)
 
 
 def for_students(source: str, is_code: bool) -> str:

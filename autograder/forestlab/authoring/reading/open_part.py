@@ -14,7 +14,7 @@ from ...grading.writing import (
     members_cell,
     names_members,
 )
-from ...model.cell import Cell, CellKind, Solution
+from ...model.cell import Cell, CellKind, MarkedLines
 from . import markers
 from .code_cells import read_code
 from .prose import OUR_TEXT_LABEL, text_cell, with_prose
@@ -32,7 +32,7 @@ def add_markdown(cells: list[Cell], whole: Cell, source: str, tags: list[str]) -
             _add_answer(cells, sample, tags)
 
 
-def _add_answer(cells: list[Cell], sample: Solution, tags: list[str]) -> None:
+def _add_answer(cells: list[Cell], sample: MarkedLines, tags: list[str]) -> None:
     """Adds an answer's cell, and labels the last line above it as its prompt."""
     follows_our_text = cells and cells[-1].kind is CellKind.TEXT and cells[-1].is_open
     above = cells.pop() if follows_our_text else text_cell(sample.line, label(GIVEN), is_open=True)
@@ -43,13 +43,13 @@ def _add_answer(cells: list[Cell], sample: Solution, tags: list[str]) -> None:
     cells.append(_members(sample) if is_members else _written(sample))
 
 
-def _written(sample: Solution) -> Cell:
+def _written(sample: MarkedLines) -> Cell:
     text = "\n".join(sample.lines)
     cell = Cell(CellKind.WRITTEN, sample.line, PLACEHOLDER, text, (sample,), is_open=True)
     return with_prose(cell)
 
 
-def _members(sample: Solution) -> Cell:
+def _members(sample: MarkedLines) -> Cell:
     blank, listed = members_cell(), members_cell(", ".join(sample.lines))
     code = read_code(listed)
     return Cell(CellKind.MEMBERS, sample.line, blank, listed, (sample,), is_open=True, code=code)

@@ -61,6 +61,12 @@ def split_at_headings(cell: Cell) -> list[Cell]:
     return pieces
 
 
+def opening_heading(cell: Cell) -> Heading | None:
+    """Gives the heading with which a cell starts, if it starts with one."""
+    starts_with_one = cell.student.removeprefix(OUR_TEXT_LABEL).lstrip().startswith("## ")
+    return cell.prose.headings[0] if starts_with_one and cell.prose.headings else None
+
+
 def _headings(text: str) -> Iterator[Heading]:
     offset, is_fenced = 0, False
     for line in text.splitlines(keepends=True):
