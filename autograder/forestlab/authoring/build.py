@@ -13,7 +13,7 @@ from ..people.roster import Student
 from ..people.roster_file import read_roster
 from .drawing.lock import LOCK, Lock, read_lock
 from .proving import leaks
-from .reading.config import ALL, CONFIG
+from .reading.config import ALL_SECTIONS, CONFIG
 from .reading.course import Course, Cut, Target
 from .reading.text import read_text
 from .variants import prove_variants
@@ -130,7 +130,7 @@ def _zips(course: Course, cut: Cut, proved: BySection) -> dict[str, BySection]:
     # Until every section is built, there is no zip for all. One that was left from before would
     # give 0 to a section that it has never heard of.
     is_complete = len(sections) == len(cut.sections)
-    held[f"{cut.name}-{ALL}"] = sections | spare if is_complete else {}
+    held[f"{cut.name}-{ALL_SECTIONS}"] = sections | spare if is_complete else {}
     return held
 
 
@@ -157,7 +157,7 @@ def _zip_files(
     """Gives the zips, and a .gitignore for their folder. Only a zip for all has the roster."""
     files: Files = {folders.private / ".gitignore": b"*\n"}
     for name, variants in held.items():
-        listed = roster if name.endswith(f"-{ALL}") else []
+        listed = roster if name.endswith(f"-{ALL_SECTIONS}") else []
         own_zips = [one.autograder for one in variants.values()]
         content = (
             zips.joined(own_zips, course.config.makeup, listed, archived) if own_zips else None
@@ -221,7 +221,7 @@ def _steps(
     made = [target for target in fresh if target.cut == cut]
     seeds = [entry for target in made for entry in proved[target.section].seeds.values()]
     lacks = [section for section in cut.sections if section not in proved]
-    ends = [section for section in cut.sections if section in proved] if lacks else [ALL]
+    ends = [section for section in cut.sections if section in proved] if lacks else [ALL_SECTIONS]
     spares = [f"{cut.name}-{section}" for section in course.config.makeup]
     return {
         "name": cut.name,

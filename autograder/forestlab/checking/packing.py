@@ -7,15 +7,20 @@ import base64
 import json
 import re
 import zlib
-from typing import Any
+from typing import Any, Literal
 
-PACKED = re.compile(rb"forestlab-(?:receipt|trail|runs)\.[\w-]+")
-MAX_BYTES = 500_000  # of one receipt or trail, as JSON
-BRACKET_BYTES = 60  # what an empty list or dict takes once it is parsed, less its two characters
+# "runs" is a `Lineage`: the list of the runs that one copy of a notebook has had. "result" is
+# read only from what a zip of format 2 wrote.
+PackedKind = Literal["receipt", "trail", "runs", "result"]
+
+PACKED = re.compile(rb"forestlab-(?:receipt|trail|runs)\.[\w-]+")  # finds them in a file's bytes
+MAX_BYTES = 500_000  # of one word's fields, as JSON
+MAX_WORD = 2 * MAX_BYTES  # characters, which allows for base64
+BRACKET_BYTES = 60  # the further memory that each list or dict takes once it is parsed
 
 
-def pack(kind: str, fields: dict[str, Any]) -> str:
-    """Packs a receipt, a trail or a lineage. Raises ValueError if `unpack` would refuse it."""
+def pack(kind: PackedKind, fields: dict[str, Any]) -> str:
+    """Packs these fields into a word. Raises ValueError if `unpack` would refuse it."""
     text = json.dumps(fields, separators=(",", ":")).encode()
     if len(text) > MAX_BYTES:
         raise ValueError("too large")
@@ -23,13 +28,14 @@ def pack(kind: str, fields: dict[str, Any]) -> str:
     return f"forestlab-{kind}.{body}"
 
 
-def unpack(kind: str, packed: str) -> tuple[dict[str, Any], int]:
+def unpack(kind: PackedKind, packed: str) -> tuple[dict[str, Any], int]:
     """Gives the fields in a packed word, and roughly how many bytes of memory they take.
 
-    A word that is of another kind, damaged or too large has no fields.
+    A word that is of another kind, damaged or too large has no fields. One that was unpacked in
+    vain still has its size, so that a caller's budget limits the work too.
     """
     head, _, body = packed.partition(".")
-    if head != f"forestlab-{kind}" or len(body) > 2 * MAX_BYTES:
+    if head != f"forestlab-{kind}" or len(body) > MAX_WORD:
         return {}, 0
     text = b""
     try:

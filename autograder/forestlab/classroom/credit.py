@@ -1,4 +1,8 @@
-"""Says whose each graded upload is, and which upload counts for each student."""
+"""Says whose each graded upload is, and which upload counts for each student.
+
+A person's `key` here is the text that identifies them in the class list, and an upload's `group`
+holds those of all its people.
+"""
 
 from collections import defaultdict
 
@@ -18,8 +22,8 @@ def make_records(uploads: list[GradedUpload], roster: Roster) -> list[StudentRec
     """Makes a record for each student on the roster or in an upload, and flags each doubt."""
     class_list = ClassList(roster)
     # Submitters come first, as a group may name someone whom only their own upload makes known.
-    own = _by_submitter(uploads, class_list)
-    named_in = _by_member(uploads, class_list, has_roster=bool(roster))
+    own = _attach_submitters(uploads, class_list)
+    named_in = _attach_named_members(uploads, class_list, has_roster=bool(roster))
     records = [
         StudentRecord(key, person.student, own[person], named_in[person])
         for key, person in class_list.by_key.items()
@@ -42,8 +46,11 @@ def credit(records: list[StudentRecord]) -> list[StudentRecord]:
     return sorted(records, key=lambda record: (record.section, record.name.casefold(), record.key))
 
 
-def _by_submitter(uploads: list[GradedUpload], class_list: ClassList) -> UploadsByPerson:
-    """Gives the uploads that each person handed in, and puts them in those uploads' groups."""
+def _attach_submitters(uploads: list[GradedUpload], class_list: ClassList) -> UploadsByPerson:
+    """Adds each submitter to the class list and to their upload's group.
+
+    Gives each one's uploads.
+    """
     own: UploadsByPerson = defaultdict(list)
     for graded in uploads:
         upload = graded.upload
@@ -56,10 +63,13 @@ def _by_submitter(uploads: list[GradedUpload], class_list: ClassList) -> Uploads
     return own
 
 
-def _by_member(
+def _attach_named_members(
     uploads: list[GradedUpload], class_list: ClassList, has_roster: bool
 ) -> UploadsByPerson:
-    """Gives the uploads that only name each person, and puts them in those uploads' groups."""
+    """Adds to each upload's group the members whom its notebook names, and flags unknown ones.
+
+    Gives each person the uploads that name them, and that they did not hand in.
+    """
     named_in: UploadsByPerson = defaultdict(list)
     suggestions = Suggestions(class_list.everyone)
     for graded in uploads:
@@ -68,10 +78,11 @@ def _by_member(
             if person.key not in graded.group:
                 named_in[person].append(graded)
                 graded.group.add(person.key)
-        # With no roster, most platforms do not say who else is in the class.
-        if unknown and (has_roster or graded.upload.source.platform.runs_autograder):
+        # An unknown name is worth a flag only if we know who could be meant.
+        knows_members = has_roster or graded.upload.source.platform.runs_autograder
+        if unknown and knows_members:
             group = [class_list.by_key[key].student for key in graded.group]
-            for typed in strangers(unknown, group):
+            for typed in strangers(unknown, group):  # those who resemble nobody in the group
                 _flag_stranger(graded, typed, suggestions.matches(typed))
     return named_in
 
@@ -82,7 +93,11 @@ def _flag_stranger(graded: GradedUpload, typed: str, likely: list[str]) -> None:
 
 
 def _credit_best(record: StudentRecord) -> None:
-    """Makes a student's highest score count, and tells staff what they should know of it."""
+    """Makes a student's highest score count, and tells staff what they should know of it.
+
+    A tie goes to an upload that was graded, then to one on time, then to one with the open part
+    written, and then to their own.
+    """
 
     def merit(graded: GradedUpload) -> tuple[float, bool, bool, bool]:
         is_graded = graded.status is Status.GRADED
@@ -95,7 +110,8 @@ def _credit_best(record: StudentRecord) -> None:
     best.counts = True
     if best in record.named_in:
         record.notes.append("Credited as a member named in the notebook.")
-        if best.upload.source.platform.runs_autograder:
+        keeps_its_own_marks = best.upload.source.platform.runs_autograder
+        if keeps_its_own_marks:
             platform = best.upload.source.capitalize()
             best.flag(
                 f"It names {record.name}, who has its marks here. Add them on {platform} too."
@@ -105,7 +121,7 @@ def _credit_best(record: StudentRecord) -> None:
     if others:
         listed = (f"{one.upload.label} ({one.total:g})" for one in others[:MOST_OTHERS_LISTED])
         record.notes.append(f"Also in {', '.join(listed)}.")
-    # Partners who each hand in their one notebook leave no doubt.
+    # There is no flag if all their uploads have the same score and the same group.
     if any(other.total != best.total or other.group != best.group for other in others):
         for graded in theirs:
             graded.flag(f"{record.name} is in more than one upload. The highest score counts.")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from ..people.matching import rows_for_foreign_logins
+from ..people.matching import by_name_if_logins_fail
 from ..people.roster import Roster
 from .listing import Folder
 from .platforms.clues import Clues
@@ -48,7 +48,7 @@ def gather(folder: Folder, found: dict[str, FileName], prefix: str, roster: Rost
         uploads.append(named.clearest.reader.make_upload(named, roster))
 
     submitters = (person for upload in uploads for person in upload.submitters)
-    if rows := rows_for_foreign_logins(submitters, roster):
+    if rows := by_name_if_logins_fail(submitters, roster):
         for upload in uploads:
             upload.submitters = [rows.get(person, person) for person in upload.submitters]
     return uploads

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..checking.lineage import Lineage
-from ..checking.packing import unpack
+from ..checking.packing import PackedKind, unpack
 from ..checking.receipts import Receipt, cell_digest
 from ..checking.trail import MAX_RUNS, Trail
 from ..sandbox.limits import MB
@@ -51,7 +51,7 @@ def read_saved(document: Document, questions: list[str]) -> Saved:
     return saved
 
 
-def _unpacked(document: Document, kind: str) -> Iterator[dict[str, Any]]:
+def _unpacked(document: Document, kind: PackedKind) -> Iterator[dict[str, Any]]:
     """Yields the fields of each packed record of one kind, until MAX_UNPACKED is used up."""
     room = MAX_UNPACKED
     for packed in reversed(document.saved):  # the summary at the end is likely the latest

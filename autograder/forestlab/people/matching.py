@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from .roster import Roster, Student
 
+# These say that no letter or digit stands beside a word. Unlike `\b`, they allow an underscore.
+WORD_STARTS, WORD_ENDS = r"(?<![^\W_])", r"(?![^\W_])"
+
 
 def by_file_name(
     name: str, assignment: str, sections: Iterable[str], roster: Roster
@@ -15,7 +18,7 @@ def by_file_name(
     """
     longest_first = sorted(sections, key=len, reverse=True)
     any_section = "|".join(re.escape(section) for section in longest_first)
-    handout = rf"(?<![^\W_]){re.escape(assignment)}([-_ ]({any_section}))?(?![^\W_])"
+    handout = rf"{WORD_STARTS}{re.escape(assignment)}([-_ ]({any_section}))?{WORD_ENDS}"
     without_handout = re.sub(handout, "", name, flags=re.IGNORECASE).strip("-_ ")
     return roster.look_up(name) or roster.look_up(without_handout)
 
@@ -40,28 +43,29 @@ def login_after_title(text: str, roster: Roster) -> Student:
     return listed[0] if listed else people[-1]
 
 
-def rows_for_foreign_logins(people: Iterable[Student], roster: Roster) -> dict[Student, Student]:
-    """Matches people by name if their logins are of another kind than the roster's emails.
+def by_name_if_logins_fail(people: Iterable[Student], roster: Roster) -> dict[Student, Student]:
+    """Matches people by name, if a platform's logins are of another kind than the roster's emails.
 
-    That shows when the roster lists no logins and finds nobody by theirs, but has several of
-    their names. In any other case this gives nothing.
+    That is taken to be so only if the roster lists no logins, nobody is found by their login, and
+    at least two match by name, each a different row. In any other case this gives nothing.
     """
     with_login = {person for person in people if person.login}
     if any(student.login for student in roster) or any(map(roster.find, with_login)):
         return {}
     rows = {}
     for person in with_login:
-        if row := roster.find(Student(person.name)):
+        if row := roster.find(Student(name=person.name)):  # without the login
             rows[person] = row
     are_distinct = len(set(rows.values())) == len(rows)
     return rows if len(rows) > 1 and are_distinct else {}
 
 
 def typed_by_staff(text: str, roster: Roster) -> Student | None:
-    """Finds the one student whom staff mean. Unlike a group, they may give a Canvas id."""
+    """Finds the one student whom staff mean. Unlike students, staff may give a Canvas id."""
     row = roster.look_up(text) or roster.find(Student(canvas_id=text))
     # One student's SID may be another's Canvas id.
-    return row if roster.having("canvas_id", text) in ([], [row]) else None
+    is_ambiguous = any(other != row for other in roster.having("canvas_id", text))
+    return None if is_ambiguous else row
 
 
 def _endings(text: str, separator: str) -> list[str]:

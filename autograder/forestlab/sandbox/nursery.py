@@ -1,6 +1,10 @@
 """A process that imports the libraries once, and forks a worker whenever the judge wants one.
 
-It sees no key and no upload, so no worker can find one in the memory that it inherits.
+It sees no key and no upload, so no worker can find one in the memory that it inherits. The
+judge's `ForkingLauncher` sends it two messages over a socket:
+
+    {"start": modules}, with two pipes    is answered with the new worker's process id
+    {"stop": process id}                  is answered with that worker's exit status
 """
 
 import contextlib
@@ -13,14 +17,19 @@ import traceback
 
 from . import comforts, worker
 
+MAX_MESSAGE_BYTES = 65536
+STANDARD_STREAMS = (0, 1)  # input and output, for each of which a worker gets a pipe
+
 
 def main(channel: socket.socket) -> None:
-    """Starts and stops workers for a `ForkingLauncher`, and kills the rest when it hangs up."""
+    """Answers the launcher's messages, and kills any remaining workers when it disconnects."""
     children: set[int] = set()
     preloaded: list[str] | None = None
     with contextlib.suppress(ConnectionError):
         while True:
-            message, pipes, _, _ = socket.recv_fds(channel, 65536, 2)
+            message, pipes, _, _ = socket.recv_fds(
+                channel, MAX_MESSAGE_BYTES, len(STANDARD_STREAMS)
+            )
             if not message:
                 break
             match json.loads(message):
@@ -48,14 +57,14 @@ def _fork(channel: socket.socket, pipes: list[int]) -> int:
     try:
         os.setsid()
         channel.close()
-        for target, pipe in enumerate(pipes):
-            os.dup2(pipe, target)
+        for stream, pipe in zip(STANDARD_STREAMS, pipes, strict=True):
+            os.dup2(pipe, stream)
             os.close(pipe)
         worker.serve()
     except BaseException:
         traceback.print_exc()
     finally:
-        os._exit(1)
+        os._exit(1)  # a fork must never return into the nursery's loop
 
 
 def _stop(child: int) -> int:
@@ -67,6 +76,7 @@ def _stop(child: int) -> int:
 
 
 if __name__ == "__main__":
+    # So that each worker's /tmp can be its own. It must come before any library is imported.
     comforts.redirect_files()
     main(socket.socket(fileno=int(sys.argv[1])))
-    os._exit(0)
+    os._exit(0)  # at once, as tidying up the libraries is slow and of no use

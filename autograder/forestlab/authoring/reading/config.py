@@ -13,11 +13,11 @@ from ...sandbox.limits import GRADESCOPE_SECONDS, TimeLimits
 from .text import read_text
 
 CONFIG = "course.toml"
-ALL = "all"  # the autograder for every section is named as if it were one
+ALL_SECTIONS = "all"  # the autograder for every section is named as if it were one
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,38}[A-Za-z0-9])?")
 GITHUB = re.compile(
-    r"(?:https?://)?(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?"
-    r"(?:/(?:tree|blob)/([\w./%-]+?))?/?",
+    r"(?:https?://)?(?:www\.)?github\.com/(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?"
+    r"(?:/(?:tree|blob)/(?P<branch_and_folder>[\w./%-]+?))?/?",
     re.IGNORECASE,
 )
 EXAMPLES = {
@@ -91,7 +91,7 @@ class Config(BaseModel):
                     f"{name!r} goes into file names, so it must be at most 40 letters, digits, "
                     "hyphens, dots or underscores, with no spaces"
                 )
-            if name.casefold() == ALL:
+            if name.casefold() == ALL_SECTIONS:
                 raise ValueError(f"{name!r} is kept for the autograder of all sections")
             if name.casefold() in seen:
                 raise ValueError(f"{name!r} is there twice")

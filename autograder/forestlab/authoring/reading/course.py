@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...errors import UserError
 from ...sandbox.limits import TimeLimits
-from .config import ALL, CONFIG, EXAMPLES, GITHUB, Config, read_config, validate
+from .config import ALL_SECTIONS, CONFIG, EXAMPLES, GITHUB, Config, read_config, validate
 
 SOURCES = ("activity.py", "activity.ipynb")
 
@@ -18,9 +18,9 @@ class Cut:
     name: str  # of the assignment
     activity: str
     sections: tuple[str, ...]
-    parts: tuple[int, ...] = ()  # none for all
+    parts: tuple[int, ...] = ()  # their numbers; empty means every part
     points: dict[str, float] = field(default_factory=dict)
-    scaffold: str = "full"
+    scaffold: str = "full"  # or "none", which takes the given lines out of the functions to write
 
 
 @dataclass(frozen=True)
@@ -48,18 +48,19 @@ class Course:
     ) -> list[Target]:
         """Lists the variants of these assignments or activities, for these sections.
 
-        An assignment's make-up variants come with any of its sections, as each zip grades them.
+        Every zip also grades the make-up variants, so those are always included.
         """
         known = [name for cut in self.cuts for name in (cut.name, cut.activity)]
         names = pick(names, list(dict.fromkeys(known)), "--activity")
         makeup = self.config.makeup
         sections = pick(sections, [*self.sections, *makeup], "--section")
+        wants_makeup = any(section in makeup for section in sections)
         targets = []
         for cut in self.cuts:
             is_named = cut.name in names or cut.activity in names
-            own = [section for section in cut.sections if section in sections]
-            if is_named and (own or set(makeup) & set(sections)):
-                targets += [Target(cut, section) for section in (*own, *makeup)]
+            chosen_sections = [section for section in cut.sections if section in sections]
+            if is_named and (chosen_sections or wants_makeup):
+                targets += [Target(cut, section) for section in (*chosen_sections, *makeup)]
         if not targets:
             raise UserError(f"No such assignment is handed out to {', '.join(sections)}.")
         return targets
@@ -76,7 +77,7 @@ class Course:
     def github_path(self) -> str:
         """OWNER/REPOSITORY/blob/BRANCH/FOLDER of the published notebooks, or nothing."""
         found = GITHUB.fullmatch(self.config.publish_url)
-        return f"{found[1]}/blob/{found[2] or 'main'}" if found else ""
+        return f"{found['repository']}/blob/{found['branch_and_folder'] or 'main'}" if found else ""
 
     def folder_of(self, activity: str) -> Path:
         return available(self.root)[activity]
@@ -90,14 +91,15 @@ class Course:
 def load_course(folder: Path, out: Path | None = None, sections: list[str] | None = None) -> Course:
     """Reads the course in a folder.
 
-    With no course.toml there, it is the bundled activities for A1, B1 and `sections`, and its lock
-    goes in `out`.
+    With no course.toml there, the sections are A1, B1 and `sections`, the activities are those in
+    solutions/ or else the bundled ones, and the lock goes in `out`.
     """
     if (folder / CONFIG).exists():
         config = read_config(folder / CONFIG)
         return Course(folder, config, _cuts(folder, config))
-    for near in folder.glob("[Cc]ourse.[Tt][Oo][Mm][Ll]*"):
-        raise UserError(f"There is a {near.name} here, but no {CONFIG}. Rename it to that.")
+    if misnamed := next(folder.glob("[Cc]ourse.[Tt][Oo][Mm][Ll]*"), None):  # as Course.toml.txt
+        raise UserError(f"There is a {misnamed.name} here, but no {CONFIG}. Rename it to that.")
+    # So that a1 and A1 are one section, spelt A1.
     named = {name.casefold(): name for name in (*(sections or ()), "A1", "B1")}
     config = validate({"sections": sorted(named.values())}, "--section")
     root = out or folder
@@ -110,8 +112,8 @@ def _cuts(root: Path, config: Config) -> list[Cut]:
     whole = config.activities
     if whole is None:
         taken = {name.casefold() for name in config.assignments}
-        own = _folders(root / "solutions") or known
-        whole = [name for name in own if name.casefold() not in taken]
+        offered = _folders(root / "solutions") or known
+        whole = [name for name in offered if name.casefold() not in taken]
     names = pick(whole, known, f"{CONFIG}, activities") if whole else []
     cuts = [Cut(name, name, tuple(config.sections)) for name in names]
     for name, table in config.assignments.items():
@@ -127,7 +129,7 @@ def _cuts(root: Path, config: Config) -> list[Cut]:
 
 
 def _refuse_shared_file_names(cuts: list[Cut], makeup: list[str]) -> None:
-    names = [f"{cut.name}-{end}" for cut in cuts for end in (*cut.sections, *makeup, ALL)]
+    names = [f"{cut.name}-{end}" for cut in cuts for end in (*cut.sections, *makeup, ALL_SECTIONS)]
     for name, count in Counter(map(str.casefold, names)).items():
         if count > 1:
             raise UserError(
@@ -151,7 +153,8 @@ def pick(wanted: list[str] | None, known: list[str], where: str) -> list[str]:
 def bundled() -> Path:
     """Gives the folder that holds the shipped solutions/ and data/, in a wheel or a checkout."""
     package = Path(__file__).parents[2]
-    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
+    in_a_wheel, repository_root = package / "bundled", package.parents[1]
+    return in_a_wheel if in_a_wheel.is_dir() else repository_root
 
 
 def available(root: Path) -> dict[str, Path]:

@@ -10,7 +10,7 @@ from ...grading.upload import Rejected
 from ...model.stamp import VARIANT_HEADING, Stamp
 from ...model.variant import Variant
 from ..drawing.lock import LOCK
-from ..reading.config import ALL
+from ..reading.config import ALL_SECTIONS
 from ..reading.course import Course
 from . import cache
 from .files import Files, dated_folder
@@ -73,7 +73,7 @@ def _files_of(name: str, out: Path) -> dict[Path, bytes]:
     """Reads the files of a variant, or of a zip for all sections, by their places in an archive."""
     private = out / "private"
     in_private = [Path(name, file) for file in (ZIP, SOLUTION, f"{name}.ipynb")]
-    in_private.append(Path(f"{name.removesuffix(f'-{ALL}')}-answers.html"))
+    in_private.append(Path(f"{name.removesuffix(f'-{ALL_SECTIONS}')}-answers.html"))
     sources = {place: private / place for place in in_private}
     published = Path("notebooks", f"{name}.ipynb")
     sources[published] = out / published
@@ -121,7 +121,7 @@ def archived_variants(out: Path, new: Files) -> list[list[str]]:
         with contextlib.suppress(ValueError, AttributeError):
             zips = json.loads(indexes[path])
             # The zip for all sections comes last, and so is the one that staff are sent to.
-            for name in sorted(zips, key=lambda name: name.endswith(f"-{ALL}")):
+            for name in sorted(zips, key=lambda name: name.endswith(f"-{ALL_SECTIONS}")):
                 place = (path.parent / name / ZIP).relative_to(out).as_posix()
                 found += [[variant, stamp, place] for variant, stamp in zips[name].items()]
     return found
