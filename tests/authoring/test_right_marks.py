@@ -196,6 +196,21 @@ def test_the_build_asks_about_order_where_a_helper_sorts(tmp_path):
         build_here(write_quiz(tmp_path, questions, given="def tidy(x): return x.sort_values()"))
 
 
+def test_a_mistake_is_known_although_it_also_changes_the_order(tmp_path, graded):
+    answer = function("f(x)", "return x.groupby('a')['n'].sum().sort_values(ascending=False)")
+    attempts = """
+        from forestlab.authoring.attempts import Mistake, edit
+        ATTEMPTS = [Mistake("q1", "the least", edit(".sum()", ".min()"), "Is that the least?")]
+    """
+    trips = 'pd.DataFrame({"a": list("xxxyyz"), "n": [1, 9, 9, 3, 4, 5]})'
+    questions = {"q1": (answer, f'expect_call(env, "f", {trips}, ordered=True)')}
+    build_here(write_quiz(tmp_path, questions, attempts=attempts))
+    wrong = "def f(x): return x.groupby('a')['n'].min().sort_values(ascending=False)"
+    upload = Notebook(tmp_path / "private/quiz-A1/solution.ipynb").answer("q1", wrong)
+    results = graded(upload, Autograder.read(tmp_path / "private/quiz-A1/autograder.zip"))
+    assert lost(results) == ["q1"] and "Is that the least?" in said(results, "q1")
+
+
 def test_the_author_hears_that_a_perfect_fits_error_may_mean_0(tmp_path):
     answer = function("f(x)", "return (x - 0.3) ** 2")
     questions = {"q1": (answer, 'expect_call(env, "f", 0.1 + 0.2)')}

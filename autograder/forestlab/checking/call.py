@@ -22,6 +22,16 @@ class Call:
         """Whether the case would pass if the function gave this value."""
         return self.slot.terms.matches(value, self.want)
 
+    def evidence(self) -> Any:
+        """Gives the call's value in the key's containers and order, as far as it fits them.
+
+        The build stores an author's mistake in this form, so a student's is looked up in it too.
+        """
+        try:
+            return self.slot.terms.conform(self.outcome.value, self.want)
+        except WrongForm:
+            return self.outcome.value
+
     def fault_in(self, value: Any) -> Difference | WrongForm | None:
         """Finds what is wrong with a value: its form, or else the first part that differs."""
         terms = self.slot.terms

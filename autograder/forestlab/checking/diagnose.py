@@ -161,10 +161,11 @@ def unseeded(env: Env, call: Call) -> Cause | None:
 
 def known_mistake(env: Env, call: Call) -> Cause | None:
     """Finds the author's wrong attempts that gave this very value."""
+    own = call.evidence()
     alike = [
         mistake
         for mistake, value in _known_mistakes(env, call)
-        if call.slot.terms.matches(call.outcome.value, value)
+        if call.slot.terms.matches(own, value)
     ]
     return one_of(alike)
 

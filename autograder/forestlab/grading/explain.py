@@ -14,6 +14,10 @@ FROM_RECEIPT = (
     "This mark is for the answer as it was when its check last passed. A cell that it used has "
     "been edited or deleted since."
 )
+GREEN_BUT_FAILS = (
+    "Its check was green, but what passed fails here: {} If the course staff have corrected this "
+    "question since the handout, that may be why."
+)
 
 
 def explain(runner: Runner, cells: list[SavedCell], lacking: list[str], result: Result) -> None:
@@ -25,7 +29,7 @@ def explain(runner: Runner, cells: list[SavedCell], lacking: list[str], result: 
         verdict = runner.verdicts[name]
         _add_cause(verdict, runner, cells)
         if failed := runner.failed_receipts.get(name):
-            verdict.notes.append(f"Its check was green, but what passed fails here: {failed.seen}")
+            verdict.notes.append(GREEN_BUT_FAILS.format(failed.seen))
         if name in lacking and verdict.state is not State.FAULT:
             verdict.state, verdict.mistake, verdict.notes = State.NOT_ATTEMPTED, "", []
             verdict.seen = "your notebook does not have this question as it is now asked."

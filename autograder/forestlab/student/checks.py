@@ -9,7 +9,6 @@ from typing import Any
 from ..checking import typed
 from ..checking.call import Call
 from ..checking.comparing.compare import Comparison
-from ..checking.comparing.containers import WrongForm
 from ..checking.comparing.describe import preview
 from ..checking.comparing.rows import Inputs
 from ..checking.diagnose import diagnose
@@ -63,8 +62,7 @@ def _failure(env: Env, call: Call, is_right: bool, tip: str) -> Failed:
         failure = Failed(what_it_gave(call))
     failure.subject = call.function.name
     if not call.outcome.error:  # by this value, the build learns an author's mistake
-        value = _in_form_of(call.outcome.value, call.want, call.slot.terms)
-        failure.evidence = env.variant.key.id_of(call.slot), encode(value)
+        failure.evidence = env.variant.key.id_of(call.slot), encode(call.evidence())
     return failure.after(call.outcome)
 
 
@@ -73,14 +71,6 @@ def _terms(env: Env, tolerance: float, ordered: bool | None, inputs: Iterable[An
     if not isinstance(ordered, bool | None):
         raise TypeError(f"`ordered` takes True or False, without quotes, and not {ordered!r}")
     return Comparison(max(tolerance, env.variant.key.rounding), ordered, Inputs(inputs))
-
-
-def _in_form_of(value: Any, want: Any, terms: Comparison) -> Any:
-    """Puts a wrong value in the key's containers, so that its mistake is known in any other."""
-    try:
-        return terms.conform(value, want)
-    except WrongForm:
-        return value
 
 
 def expect_result(
