@@ -185,7 +185,7 @@ def test_course_toml_as_people_type_it(tmp_path, text):
     (tmp_path / "course.toml").write_text(text, encoding="utf-8")
     course = load_course(tmp_path)
     assert course.sections == ["A1", "2"]
-    assert "trees" in [one.name for one in course.assignments]
+    assert "trees" in [cut.name for cut in course.cuts]
 
 
 @pytest.mark.parametrize(
