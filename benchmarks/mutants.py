@@ -14,13 +14,14 @@ from forestlab.authoring.reading.compile import compile_activity
 from forestlab.checking.names import code_lines
 from forestlab.checking.small_edits import small_edits
 from forestlab.grading.autograder import Autograder
+from forestlab.model.cell import Cell
 from forestlab.model.question import Attempt, AttemptKind
 from forestlab.sandbox.launch import launcher
 from forestlab.sandbox.session import Session
 from measure import PRIVATE, REPOSITORY
 
 
-def mutants(cell) -> dict[str, str]:
+def mutants(cell: Cell) -> dict[str, str]:
     """Each mutant's code, with the lines in which it differs from the solution."""
     lines, given, found = cell.solution.split("\n"), code_lines(cell.student), {}
     own = {at for at, line in enumerate(lines, 1) if line.split("#")[0].strip() not in given}

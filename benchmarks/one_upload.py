@@ -49,7 +49,7 @@ def gradings(folder: Path) -> None:
     for cell in cleared.cells:
         cell.get("outputs", []).clear()
     nbformat.write(cleared, folder / "cleared.ipynb")
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         "only the activity's imports": [sys.executable, "imports.py"],
         "the solution as a plain script": [sys.executable, "floor.py"],
         "forestlab grade, run to green": [*FORESTLAB, "grade", AUTOGRADER, SOLUTION],

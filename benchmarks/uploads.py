@@ -19,7 +19,7 @@ def filled_in(
     chance, notebook = random.Random(seed), copy.deepcopy(blank)
     attempts = [one for one in activity.attempts if (one.kind is AttemptKind.RIGHT) == right]
     own = {attempt.question: attempt for attempt in chance.sample(attempts, OWN_ANSWERS)}
-    guesses = {c.student: c.solution for c in activity.cells if c.code.guesses}
+    guesses = {c.student: c.solution for c in activity.cells if c.code.predictions}
     for cell in notebook.cells:  # a figure waits for its prediction
         cell.source = next((own for b, own in guesses.items() if b in cell.source), cell.source)
     for answer, check in zip(notebook.cells, notebook.cells[1:], strict=False):
