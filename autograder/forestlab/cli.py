@@ -47,7 +47,7 @@ Unconfined = Annotated[
 def _console() -> "Console":
     from rich.console import Console
 
-    return Console()
+    return Console(file=sys.stdout)  # the real one, even while a check has swapped it
 
 
 def _load_targets(

@@ -1,5 +1,7 @@
 """With no option set, a wrong answer is never green and a right one always is."""
 
+import sys
+
 import pytest
 
 from classmate import Classmate
@@ -261,3 +263,16 @@ def test_each_section_learns_its_own_mistakes(tmp_path):
 def test_a_table_of_one_column_keeps_its_header(tmp_path, text, values):
     (tmp_path / "t.csv").write_text(text)
     assert read_table(tmp_path / "t.csv", {})["minutes"].tolist() == values
+
+
+def test_sections_that_are_probed_at_once_leave_the_output_in_place(tmp_path):
+    """Each probe swaps `sys.stdout`, and two that overlapped would swallow the build's report."""
+    case = 'for x in range(1, 30): expect_call(env, "f", x)'
+    write_quiz(tmp_path, {"q1": (function("f(x)", "return x * 3"), case)}, ("A1", "B1"))
+    stdout, interval = sys.stdout, sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)  # so that threads do overlap
+    try:
+        assert "Built quiz-A1, quiz-B1" in build_here(tmp_path)
+        assert sys.stdout is stdout
+    finally:
+        sys.setswitchinterval(interval)

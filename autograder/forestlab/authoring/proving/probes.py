@@ -1,6 +1,7 @@
 """Tries each case on answers of the wrong kind, so that no student is the first to."""
 
 import ast
+import threading
 import traceback
 from typing import Any
 
@@ -23,6 +24,10 @@ ODD_VALUES = [None, "text", 0, -1.5, [], [1, 2, 3], {"key": 1}]
 # Almost any `assert` raises for these, so they are no reason to advise the author.
 ODD_CONTAINERS = [np.arange(3), np.eye(2), pd.Series([1, 2]), pd.DataFrame({"a": [1, 2]}), object()]
 ODD_CONTAINERS += [kind([np.arange(3)] * count) for kind in (list, tuple) for count in (2, 3)]
+
+# A probe runs in the build's own process, where a call swaps `sys.stdout`, the warning filters and
+# the random generators for a while. Two threads that overlapped would put back each other's.
+ONE_AT_A_TIME = threading.Lock()
 
 
 def probe_cases(
@@ -82,7 +87,8 @@ def _fault(case: Any, question: Question, solved: Env, value: Any) -> Exception 
         is_function = isinstance(names.get(name), Function)
         names[name] = (lambda *args, **kwargs: value) if is_function else value
     try:
-        case.call_func(Env(Workspace(names, variant.data), variant, case.hidden))
+        with ONE_AT_A_TIME:
+            case.call_func(Env(Workspace(names, variant.data), variant, case.hidden))
     except AssertionError:
         pass
     except Exception as error:
