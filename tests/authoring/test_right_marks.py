@@ -1,11 +1,14 @@
 """With no option set, a wrong answer is never green and a right one always is."""
 
 import sys
+import time
+from contextlib import contextmanager
 
 import pytest
 
 from classmate import Classmate
 from forestlab.authoring.drawing.data_tables import read_table
+from forestlab.checking.surroundings import quietly
 from forestlab.errors import UserError
 from forestlab.grading.autograder import Autograder
 from helpers import Notebook, build_here, lost, said
@@ -265,14 +268,18 @@ def test_a_table_of_one_column_keeps_its_header(tmp_path, text, values):
     assert read_table(tmp_path / "t.csv", {})["minutes"].tolist() == values
 
 
-def test_sections_that_are_probed_at_once_leave_the_output_in_place(tmp_path):
+def test_sections_that_are_probed_at_once_leave_the_output_in_place(tmp_path, monkeypatch):
     """Each probe swaps `sys.stdout`, and two that overlapped would swallow the build's report."""
-    case = 'for x in range(1, 30): expect_call(env, "f", x)'
-    write_quiz(tmp_path, {"q1": (function("f(x)", "return x * 3"), case)}, ("A1", "B1"))
-    stdout, interval = sys.stdout, sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)  # so that threads do overlap
-    try:
-        assert "Built quiz-A1, quiz-B1" in build_here(tmp_path)
-        assert sys.stdout is stdout
-    finally:
-        sys.setswitchinterval(interval)
+    stdout, found = sys.stdout, []
+
+    @contextmanager
+    def slowly():  # long enough for another section's thread to come in, if it may
+        found.append(sys.stdout)
+        with quietly() as screen:
+            time.sleep(0.1)
+            yield screen
+
+    monkeypatch.setattr("forestlab.checking.workspace.quietly", slowly)
+    questions = {"q1": (function("f(x)", "return x * 3"), 'assert env.get("f")(2) == 6')}
+    assert "Built quiz-A1, quiz-B1" in build_here(write_quiz(tmp_path, questions, ("A1", "B1")))
+    assert found and all(stream is stdout for stream in [*found, sys.stdout])
