@@ -9,7 +9,6 @@ import pytest
 
 from classes import as_export, book, pack, run
 from forestlab.checking.packing import pack as pack_plainly
-from forestlab.checking.questions import read_question
 from forestlab.checking.verdict import State
 from forestlab.errors import UserError
 from forestlab.grading.autograder import Autograder
@@ -18,7 +17,16 @@ from forestlab.grading.reference import Exported, Reference
 from forestlab.grading.results import Flag, JudgedOn, Status
 from forestlab.grading.sealing import BrokenSeal
 from forestlab.people.roster import Student
-from helpers import CONFINEMENT, build_here, contents, flags, forestlab, results_json, tracebacks
+from helpers import (
+    CONFINEMENT,
+    build_here,
+    contents,
+    flags,
+    forestlab,
+    results_json,
+    tracebacks,
+    with_a_faulty_q2,
+)
 
 FILES = {"w.ipynb": b"{}"}
 
@@ -40,13 +48,7 @@ def test_nothing_in_the_results_shows_a_flag(with_roster, workers, ran):
 
 
 def test_a_traceback_is_not_in_the_results(graded, solved, autograder):
-    source = (
-        "from otter.test_files import test_case\nname = 'q2'\n@test_case()\ndef f(): {}['oops']"
-    )
-    questions = [
-        read_question(source, "q2.py") if q.name == "q2" else q for q in autograder.questions
-    ]
-    results = graded(solved, replace(autograder, questions=questions))
+    results = graded(solved, with_a_faulty_q2(autograder))
     assert "KeyError" in tracebacks(results)[0] and "KeyError" not in json.dumps(results)
 
 

@@ -6,11 +6,19 @@ from dataclasses import replace
 
 import pytest
 
-from forestlab.checking.questions import read_question
 from forestlab.grading.autograder import Autograder
 from forestlab.grading.render import as_gradescope
 from forestlab.sandbox.limits import TimeLimits
-from helpers import Notebook, flags, lost, on_both_libraries, results_json, said, tracebacks
+from helpers import (
+    Notebook,
+    flags,
+    lost,
+    on_both_libraries,
+    results_json,
+    said,
+    tracebacks,
+    with_a_faulty_q2,
+)
 
 pytestmark = on_both_libraries
 
@@ -307,13 +315,7 @@ for pipe in range(3, 9):
 
 
 def test_a_fault_in_a_check_is_not_the_students(graded, solved, autograder):
-    source = (
-        "from otter.test_files import test_case\nname = 'q2'\n@test_case()\ndef case(): {}['oops']"
-    )
-    questions = [
-        read_question(source, "q2.py") if q.name == "q2" else q for q in autograder.questions
-    ]
-    results = graded(solved, replace(autograder, questions=questions))
+    results = graded(solved, with_a_faulty_q2(autograder))
     assert lost(results) == ["q2"]
     assert "not your mistake" in said(results, "q2")
     assert "oops" not in said(results, "q2")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from rich.console import Console
 
 from forestlab.authoring.build import build
 from forestlab.authoring.reading.course import load_course
+from forestlab.checking.questions import read_question
 from forestlab.grading.grade import grade
 from forestlab.grading.reference import Reference
 from forestlab.grading.render import as_gradescope, flag_lines
@@ -240,3 +242,14 @@ class Notebook:
                 parts.append(cell["source"])
             follows_text = cell["cell_type"] == "markdown"
         return "\n\n".join(parts).encode()
+
+
+def with_a_faulty_q2(autograder):
+    """The same autograder, but q2's only case raises a KeyError of its own."""
+    source = (
+        "from otter.test_files import test_case\nname = 'q2'\n@test_case()\ndef case(): {}['oops']"
+    )
+    questions = [
+        read_question(source, "q2.py") if q.name == "q2" else q for q in autograder.questions
+    ]
+    return replace(autograder, questions=questions)
